@@ -1,0 +1,1 @@
+"""Greedy beside exact on one question, and batches of games."""

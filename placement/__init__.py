@@ -1,0 +1,1 @@
+"""Greedy play: legal moves, the closing rule, strategies and whole games."""

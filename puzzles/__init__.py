@@ -1,0 +1,1 @@
+"""Questions, answers, their files and the verifier; the built-in sets and examples."""

@@ -1,0 +1,1 @@
+"""The CP-SAT model, which takes every question."""

@@ -1,0 +1,1 @@
+"""The compiled engines. Only this folder imports numba."""

@@ -1,0 +1,1 @@
+"""Tiles, sets and boards: reading them from pixels and files, and drawing them."""

@@ -1,0 +1,80 @@
+"""Reading text and writing files, with errors that a user can act on."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from .errors import InputError, OutputError
+from .limits import TEXT_BYTES, Limit
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def read_bytes(path: Path, limit: Limit = TEXT_BYTES) -> bytes:
+    try:
+        limit.check(path.stat().st_size)
+        with path.open("rb") as file:
+            data = file.read(limit.most + 1)  # A pipe has no size to check beforehand.
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {cause(error)}") from None
+    limit.check(len(data))
+    return data
+
+
+def read_text(path: Path, limit: Limit = TEXT_BYTES) -> str:
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
+
+
+def cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a path now that `replacing` would fail on after the work is done."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.exists() and not target.is_file():
+            raise OutputError(f"{path}: cannot be written: it is not a regular file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OutputError(f"{path}: cannot be written: it is read-only")
+        probe = _draft_beside(target)
+        probe.touch()
+        probe.unlink()
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be written: {cause(error)}") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole and on the disk."""
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    draft = _draft_beside(target)
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be written: {cause(error)}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.with_name(f".tilewright-{os.urandom(6).hex()}.part")

@@ -1,0 +1,30 @@
+"""The stated limits on input. Each is checked before the memory that it guards is taken."""
+
+from dataclasses import dataclass
+
+from .errors import LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+
+    def check(self, amount: int, advice: str = "") -> None:
+        if amount > self.most:
+            shown = f"{amount:,}" if amount < 10**18 else "too many"
+            raise LimitError(f"{shown} {self.unit}; the limit is {self.most:,}{advice and f' ({advice})'}")
+
+
+PICTURE_PIXELS = Limit(170_000_000, "pixels in a picture")
+SET_PIXELS = Limit(100_000_000, "pixels in a set's pictures")
+TILE_TYPES = Limit(5_000, "tile types")
+COPIES = Limit(1_000_000_000, "copies of a tile")
+CELLS = Limit(4_000_000, "cells")
+REGION_CELLS = Limit(100_000, "tiles in a region graph")
+GAME_TILES = Limit(100_000, "tiles in a game")
+GAMES = Limit(1_000_000, "games")
+MODEL_BOOLEANS = Limit(3_000_000, "choices of cell and turned tile in a CP-SAT model")
+TEXT_BYTES = Limit(5_000_000, "bytes in a text file")
+ANSWER_BYTES = Limit(600_000_000, "bytes in a saved answer")
+XML_DEPTH = Limit(32, "levels of XML nesting")

@@ -1,0 +1,74 @@
+"""Segments stated in words, for tiles whose picture does not show them or that have no picture yet.
+
+A plan has one line a segment: its terrain, the places where it reaches the rim, and `+kind` for each
+building in it. `N` is the north side or its middle, and `NL` and `NR` are the parts before and after
+the middle, going clockwise. `N1`, `N2`, ... number the contacts of a side that has some other pattern.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .errors import InputError
+from .tile import SIDES, Building, Segments
+
+_PLACE = re.compile(r"([NESW])([LR]|[1-9][0-9]{0,3})?")
+_POSITION = {"L": -1, None: 0, "R": 1}
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One line of a plan.
+
+    >>> Feature.parse("city N W +shield")
+    Feature(terrain='city', places=('N', 'W'), buildings=('shield',))
+    """
+
+    terrain: str
+    places: tuple[str, ...]
+    buildings: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, line: str) -> "Feature":
+        terrain, *words = line.replace(",", " ").split() or [""]
+        places = tuple(word.upper() for word in words if not word.startswith("+"))
+        if not places:
+            raise InputError(f"the segment {line!r} needs a terrain and its places, as in 'city N W'")
+        return cls(terrain, places, tuple(word[1:] for word in words if word.startswith("+")))
+
+    def __str__(self) -> str:
+        return " ".join((self.terrain, *self.places, *(f"+{kind}" for kind in self.buildings)))
+
+
+def segments_of(plan: Sequence[Feature]) -> Segments:
+    sides: list[dict[int, int]] = [{} for _ in SIDES]
+    for segment, feature in enumerate(plan):
+        for place in feature.places:
+            if not (match := _PLACE.fullmatch(place)):
+                raise InputError(f"{place!r} is not a place on the rim, such as N, NL or NR")
+            position = _POSITION[match[2]] if match[2] in _POSITION else 1 + int(match[2])
+            if sides["NESW".index(match[1])].setdefault(position, segment) != segment:
+                raise InputError(f"two segments both reach {place}")
+    for name, side in zip(SIDES, sides):
+        if not side:
+            raise InputError(f"no segment reaches the {name} side")
+        if side.keys() == {-1, 1} and side[-1] == side[1]:
+            del side[1]  # Both halves with nothing between them are one run.
+    return Segments(
+        tuple(feature.terrain for feature in plan),
+        tuple(tuple(side[position] for position in sorted(side)) for side in sides),
+        tuple(Building(kind, segment) for segment, feature in enumerate(plan) for kind in feature.buildings),
+    ).in_order()
+
+
+def plan_of(segments: Segments) -> list[Feature]:
+    """The plan that states these segments."""
+    places: list[list[str]] = [[] for _ in segments.terrains]
+    for letter, side in zip("NESW", segments.contacts):
+        suffixes = {1: [""], 3: ["L", "", "R"]}.get(len(side)) or [str(n + 1) for n in range(len(side))]
+        for suffix, segment in zip(suffixes, side):
+            places[segment].append(letter + suffix)
+    return [
+        Feature(terrain, tuple(places[at]), tuple(kind for kind, host in segments.buildings if host == at))
+        for at, terrain in enumerate(segments.terrains)
+    ]
