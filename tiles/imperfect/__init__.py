@@ -1,0 +1,1 @@
+"""Anti-aliased, JPEG and painted tiles, whose sides are alike without being equal."""

@@ -1,0 +1,79 @@
+"""Grouping points by Ward's method, with more latitude for rough ones."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .strips import Floats, Indices
+
+_MOST_SEEDS = 400
+
+
+class Grouping(NamedTuple):
+    groups: Indices
+    """The group of each point; the numbers have gaps."""
+    size: int
+    cost: float
+    """Of the merge that led here."""
+
+
+def groupings(points: Floats, roughness: Floats) -> Iterator[Grouping]:
+    """Ever fewer groups, down to one. Each step merges the two that add the least spread.
+
+    Spread is measured against the groups' roughness. Otherwise the many unlike cities would be split
+    before a few rivers are told from the roads.
+    """
+    seed_of = _seeds(points)
+    count = int(seed_of.max()) + 1
+    weights = np.bincount(seed_of).astype(np.float32)
+    centres, rough = means(points, seed_of), means(roughness[:, None], seed_of)[:, 0]
+    owner = np.arange(count)
+
+    def merge_costs(group: int) -> Floats:
+        spread = np.square(centres - centres[group]).sum(axis=1) / (1 / weights + 1 / weights[group])
+        is_other = (owner == np.arange(count)) & (owner != group)
+        return np.where(is_other, spread / np.sqrt(rough * rough[group]), np.inf)
+
+    costs = np.array([merge_costs(group) for group in range(count)])
+    yield Grouping(seed_of, count, 0)
+    for size in range(count - 1, 0, -1):
+        kept, gone = pair = list(divmod(int(costs.argmin()), count))
+        cost = float(costs[kept, gone])
+        shares = weights[pair] / weights[pair].sum()
+        centres[kept], rough[kept] = shares @ centres[pair], shares @ rough[pair]
+        weights[kept] += weights[gone]
+        owner[owner == gone] = kept
+        costs[kept] = costs[:, kept] = merge_costs(kept)
+        costs[gone] = costs[:, gone] = np.inf
+        yield Grouping(owner[seed_of], size, cost)
+
+
+def means(points: Floats, groups: Indices) -> Floats:
+    """The centre of each group, where groups are numbered without gaps."""
+    sums = np.array([np.bincount(groups, column) for column in points.T]).T
+    centres: Floats = (sums / np.bincount(groups)[:, None]).astype(np.float32)
+    return centres
+
+
+def distances(points: Floats, centres: Floats) -> Floats:
+    """Squared, with a row for each point."""
+    return np.stack([np.square(points - centre).sum(axis=1) for centre in centres], axis=1)
+
+
+def _seeds(points: Floats) -> Indices:
+    """Gather the points around a bounded number of seeds, which keeps the table of costs small.
+
+    Each seed is the point furthest from all earlier ones, so that no rare kind is passed over.
+    """
+    exact = points.astype(np.float64)
+    norms = np.square(exact).sum(axis=1)
+    seed_of, gaps = np.zeros(len(points), np.intp), np.full(len(points), np.inf)
+    for seed in range(_MOST_SEEDS):
+        furthest = gaps.argmax()
+        if gaps[furthest] < 1e-3:
+            break
+        gap = norms + norms[furthest] - 2 * (exact @ exact[furthest])
+        seed_of[gap < gaps] = seed
+        gaps = np.minimum(gaps, gap)
+    return seed_of
