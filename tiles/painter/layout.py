@@ -1,0 +1,166 @@
+"""Where a plan's cities, roads and rivers run. Nothing here has a colour yet."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import cc3d
+import numpy as np
+
+from .outlines import WALL, City, heart, outline_cities
+from .rim import WIDTHS, Rim
+from .shapes import (
+    CENTRE,
+    CORNERS,
+    FROM_RIM,
+    MIDDLES,
+    Distances,
+    cell,
+    from_curve,
+    from_line,
+    from_point,
+    from_square,
+    least,
+    merged,
+    nearest,
+    room,
+)
+
+LAKE = 12
+CLOSES = (15, 10)
+"""The radius of a monastery's close: the first that fits."""
+
+
+@dataclass(frozen=True)
+class Way:
+    """A road or river."""
+
+    segment: int
+    gaps: Distances
+    """How far each pixel is outside its edge."""
+    is_dead_end: bool = False
+
+
+class Close(NamedTuple):
+    """The round grounds of a monastery."""
+
+    centre: complex
+    radius: int
+    field: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Roads pass over rivers and end under cities; within each list, the later passes over the earlier."""
+
+    rivers: list[Way]
+    roads: list[Way]
+    cities: list[City]
+    lanes: list[Distances]
+    """Paths from a junction to a city's gate. They part fields, but belong to no road."""
+    hedges: list[Distances]
+    close: Close | None
+    junction: complex | None
+
+
+def lay_out(rim: Rim) -> Layout:
+    cities = outline_cities(rim)
+    walls = [-city.depths - WALL for city in cities]
+    rivers = [_river(rim, river, sides) for river, sides in rim.sides_of("river").items()]
+    roads = [_way(road, "road", _course(sides)) for road, sides in rim.sides_of("road").items() if sides[1:]]
+    close = _close(rim, nearest([*walls, *(way.gaps for way in rivers + roads)]))
+
+    # Dead ends run to the hub, be it in a city, a monastery or a junction, unless each has a gate to itself.
+    hub = close.centre if close else CENTRE
+    ends = {road: sides[0] for road, sides in rim.sides_of("road").items() if not sides[1:]}
+    in_the_open = not any(city.depths[cell(hub)] > 0 for city in cities)
+    own_gates = _own_gates(rim, list(ends.values())) if in_the_open and not close else {}
+    for road, side in ends.items():
+        course = _course([side, own_gates[side]]) if own_gates else from_line(MIDDLES[side], CENTRE, hub)
+        roads.append(replace(_way(road, "road", course), is_dead_end=True))
+    meeting = list(ends.values()) if in_the_open and not own_gates else []
+
+    return Layout(
+        rivers,
+        _with_yards(rim, roads, [*walls, *(river.gaps for river in rivers)]),
+        cities,
+        lanes=_lanes(rim, hub, meeting),
+        hedges=[] if cities else [from_line(CORNERS[corner], hub) for corner in rim.parted_corners()],
+        close=close,
+        junction=hub if meeting and not close else None,
+    )
+
+
+def _way(segment: int, terrain: str, course: Distances) -> Way:
+    return Way(segment, course - WIDTHS[terrain] / 2)
+
+
+def _course(sides: list[int]) -> Distances:
+    if len(sides) == 2:
+        return from_curve(MIDDLES[sides[0]], CENTRE, MIDDLES[sides[1]])
+    return nearest([from_line(MIDDLES[side], CENTRE) for side in sides])
+
+
+def _river(rim: Rim, segment: int, sides: list[int]) -> Way:
+    if len(sides) > 1:
+        return _way(segment, "river", _course(sides))
+    if gates := _gates(rim, sides[0]):
+        return _way(segment, "river", _course([sides[0], gates[0]]))
+    inflow = (MIDDLES[sides[0]] - CENTRE) / 4
+    lake = merged(from_point(CENTRE) - LAKE + 2, from_point(CENTRE - inflow * (0.9 + 0.7j)) - LAKE + 4)
+    return Way(segment, merged(_way(segment, "river", _course(sides)).gaps, lake))
+
+
+def _gates(rim: Rim, side: int) -> list[int]:
+    """For each city that a dead end must reach, largest first, the city's side that it heads for."""
+    cities = sorted(rim.sides_of("city").items(), key=lambda city: -len(city[1]))
+    return [
+        min(sides, key=lambda to: (to - side) % 2 == 0)
+        for city, sides in cities
+        if rim.must_reach(side, city)
+    ]
+
+
+def _own_gates(rim: Rim, ends: list[int]) -> dict[int, int]:
+    """The city side that each dead end heads for, provided that each has one and no two share it."""
+    gates = {side: found[0] for side in ends if (found := _gates(rim, side))}
+    return gates if len(set(gates.values())) == len(ends) else {}
+
+
+def _lanes(rim: Rim, hub: complex, ends: list[int]) -> list[Distances]:
+    return [
+        from_line(hub, heart(sides)) - WIDTHS["road"] / 2
+        for city, sides in rim.sides_of("city").items()
+        if any(rim.must_reach(side, city) for side in ends)
+    ]
+
+
+def _close(rim: Rim, gaps: Distances) -> Close | None:
+    """The monastery stands as near to the centre as its field allows."""
+    fields = rim.segments.of_terrain("field")
+    field = next((at for kind, at in rim.segments.buildings if kind == "monastery" and at in fields), None)
+    if field is None:
+        return None
+    areas = cc3d.connected_components(gaps > 1, connectivity=4)
+    ground = np.isin(areas, areas[rim.owners == field]) & (areas > 0) & (FROM_RIM > 0)
+    for radius in CLOSES:
+        if centre := least(from_point(CENTRE), room(ground, 2 * radius + 1, 2 * radius + 1)):
+            return Close(centre, radius, field)
+    return None
+
+
+def _with_yards(rim: Rim, roads: list[Way], obstacles: list[Distances]) -> list[Way]:
+    """A road widens into a yard for its inn, so that the inn stands in the road and not in a field."""
+    inns = {segment for kind, segment in rim.segments.buildings if kind == "inn"}
+    return [
+        _with_yard(
+            road, nearest([FROM_RIM, *obstacles, *(other.gaps for other in roads if other is not road)])
+        )
+        if road.segment in inns
+        else road
+        for road in roads
+    ]
+
+
+def _with_yard(road: Way, clearance: Distances) -> Way:
+    site = least(from_point(CENTRE) / 100 - clearance.clip(max=14), abs(road.gaps - 4.5) <= 0.5)
+    return replace(road, gaps=merged(road.gaps, from_square(site, 4) - 3.5)) if site else road

@@ -1,0 +1,56 @@
+"""A Carcassonne tile's picture from its plan, painted so that reading the pixels gives the plan back."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..pictures import Pixels
+from ..plan import Feature, segments_of
+from ..tile import Building
+from . import scenery
+from .canvas import Canvas
+from .layout import lay_out
+from .palette import BUILDINGS, TERRAINS
+from .rim import NOBODY, Rim
+from .walls import paint_city
+from .ways import paint_close, paint_junction, paint_ways
+
+
+def paint(plan: Sequence[Feature], seed: str = "") -> Pixels:
+    """The 55x55 picture of a plan. The seed decides only where houses, trees and the like stand.
+
+    The rim is always true to the plan. So is the inside, unless segments cross: then one is a bridge.
+
+    >>> paint([Feature.parse("city N +shield"), Feature.parse("field E S W")]).shape
+    (55, 55)
+    """
+    rim = Rim(segments_of(plan))
+    layout = lay_out(rim)
+    canvas = Canvas(_ground(rim), seed)
+    buildings = [building for building in rim.segments.buildings if building.kind in BUILDINGS]
+
+    paint_ways(canvas, layout)
+    if layout.junction:
+        paint_junction(canvas, layout.junction)
+    for city in layout.cities:
+        paint_city(canvas, city, [*layout.lanes, *(road.gaps for road in layout.roads)])
+    if layout.close:
+        paint_close(canvas, layout.close, rim.heading(layout.close.field))
+        buildings.remove(Building("monastery", layout.close.field))
+    for kind, segment in buildings:
+        scenery.place_building(canvas, kind, canvas.joined_to(rim.owners == segment))
+
+    if layout.junction:
+        scenery.build_hamlet(canvas, layout.junction)
+    scenery.build_houses(canvas)
+    scenery.plant_meadows(canvas)
+    scenery.stir_rivers(canvas)
+    scenery.wear_roads(canvas)
+    return canvas.finished(TERRAINS.values())
+
+
+def _ground(rim: Rim) -> Pixels:
+    """Field all over, within the finished rim."""
+    field = TERRAINS["field"]
+    colours = np.array([TERRAINS.get(terrain, field) for terrain in rim.segments.terrains], np.uint32)
+    return np.where(rim.owners == NOBODY, np.uint32(field), colours[rim.owners])

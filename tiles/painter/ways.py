@@ -1,0 +1,63 @@
+"""Rivers and roads, the bridges where they cross, and the places where roads end."""
+
+import numpy as np
+
+from . import palette as p
+from .canvas import Canvas
+from .layout import Close, Layout
+from .shapes import FAR, Distances, from_point
+from .sprites import ABBEY, CHURCH, roof
+
+
+def paint_ways(canvas: Canvas, layout: Layout) -> None:
+    for hedge in layout.hedges:
+        canvas.fill(hedge - 2, p.LEAF_DARK)
+        canvas.dab((hedge < 1.2) & (canvas.noise("hedge") < 0.6), p.LEAF)
+    below = FAR
+    for river in layout.rivers:
+        _river(canvas, river.gaps)
+        _parapets(canvas, river.gaps, below)
+        below = np.minimum(below, river.gaps)
+    for lane in layout.lanes:
+        _road(canvas, lane, p.LANE)
+    for road in layout.roads:
+        _road(canvas, road.gaps, p.TERRAINS["road"])
+        _parapets(canvas, road.gaps, below)
+        if not road.is_dead_end:
+            below = np.minimum(below, road.gaps)
+
+
+def paint_junction(canvas: Canvas, centre: complex) -> None:
+    """A market hall on a cobbled square."""
+    gaps = from_point(centre) - 6.5
+    canvas.fill(gaps - 1, p.STONE_SHADE)
+    canvas.fill(gaps, p.COBBLES)
+    canvas.stamp(roof(7, 8, p.RED_ROOF), centre)
+
+
+def paint_close(canvas: Canvas, close: Close, heading: int) -> None:
+    """A church in a hedged yard. Its spire is the building, and leans to the side where its field is."""
+    gaps = from_point(close.centre) - close.radius - 0.5
+    canvas.fill(gaps, p.LEAF_DARK)
+    canvas.fill(gaps + 0.7, p.LEAF)
+    canvas.fill(gaps + 2, p.GRAVEL)
+    canvas.stamp(np.rot90(ABBEY if close.radius > 11 else CHURCH, -heading), close.centre)
+
+
+def _river(canvas: Canvas, gaps: Distances) -> None:
+    canvas.fill(gaps - 1, p.BANK)
+    canvas.fill(gaps, p.SHALLOWS)
+    canvas.fill(gaps + 0.4 + canvas.swell("shallows"), p.TERRAINS["river"])
+    canvas.dab((abs(gaps - 1) < 0.6) & (canvas.noise("reeds") < 0.12), p.LEAF)
+
+
+def _road(canvas: Canvas, gaps: Distances, colour: int) -> None:
+    canvas.fill(gaps - 1, p.VERGE)
+    canvas.fill(gaps, colour)
+
+
+def _parapets(canvas: Canvas, gaps: Distances, below: Distances) -> None:
+    if (span := (below < 3) & (gaps > 0)).any():
+        canvas.fill(gaps - 3, p.STONE_EDGE, span)
+        canvas.fill(gaps - 2, p.STONE, span & (below < 2))
+        canvas.fill(gaps - 1, p.STONE_SHADE, span)
