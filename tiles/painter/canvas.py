@@ -21,7 +21,7 @@ class Canvas:
         self._seed = seed.encode(errors="replace")
 
     def fill(self, gaps: Distances, colour: int, where: Mask = INSIDE) -> None:
-        """Paint the shape in which `gaps` is negative. Its edge is smoothed in thirds, to keep colours few."""
+        """Paint where `gaps` is negative. The edge is smoothed in thirds, to keep the colours few."""
         thirds = np.rint((0.5 - gaps).clip(0, 1) * 3) * (where & INSIDE)
         self.pixels[thirds == 3] = colour
         edge = (thirds > 0) & (thirds < 3)
@@ -61,7 +61,8 @@ class Canvas:
     def noise(self, purpose: str) -> Distances:
         """A number from 0 to 1 for each pixel, fixed by the seed and the purpose."""
         digest = shake_128(self._seed + purpose.encode()).digest(2 * SIZE * SIZE)
-        return np.frombuffer(digest, "<u2").reshape(SIZE, SIZE) / 65536
+        values: Distances = np.frombuffer(digest, "<u2").reshape(SIZE, SIZE) / 65536
+        return values
 
     def swell(self, purpose: str) -> Distances:
         """Like noise, but changing gently from pixel to pixel."""

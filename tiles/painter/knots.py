@@ -17,7 +17,7 @@ _SHADOW = rgb(0xE4D9C0)
 _EDGE = rgb(0x8A4826)
 _GROOVE = rgb(0x9C522B)
 _SHEEN = rgb(0xDE9A5E)
-_WIDTH = 15
+_WIDTH = 13
 _TWISTS = 5
 _PITCH = 8.5
 """The distance between two grooves, square to them."""
@@ -58,10 +58,10 @@ def _rope(canvas: Canvas, across: Distances, along: Distances) -> None:
     from_groove = _PITCH / 2 - from_crest
     beneath = canvas.pixels != TERRAINS["blank"]
     canvas.fill(
-        gaps - 3.5, _GROOVE, beneath & (from_point(CENTRE) < _WIDTH) & (abs(along - 0.5) < 7.5 / SIZE)
+        gaps - 3.5, _GROOVE, beneath & (from_point(CENTRE) < _WIDTH) & (abs(along - 0.5) < _WIDTH / 2 / SIZE)
     )
     canvas.fill(gaps - 2, _SHADOW, ~beneath)
-    canvas.fill(gaps - 1.6 + np.square(from_crest) / 10, _EDGE)
+    canvas.fill(gaps - 1.6 + np.square(from_crest) / 18, _EDGE)
     canvas.fill(gaps, TERRAINS["strand"])
     canvas.fill(from_crest - 1.7 + np.square(across) / 20, _SHEEN, gaps < -2)
     canvas.fill(from_groove - 0.9 + np.square(across) / 60, _GROOVE, gaps < -2)

@@ -13,6 +13,7 @@ from .shapes import (
     CORNERS,
     FROM_RIM,
     MIDDLES,
+    OUTWARD,
     Distances,
     cell,
     from_curve,
@@ -25,7 +26,6 @@ from .shapes import (
     room,
 )
 
-LAKE = 12
 CLOSES = (15, 10)
 """The radius of a monastery's close: the first that fits."""
 
@@ -50,7 +50,7 @@ class Close(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """Roads pass over rivers and end under cities; within each list, the later passes over the earlier."""
+    """Cities pass over rivers, and roads over both; within each list, the later passes over the earlier."""
 
     rivers: list[Way]
     roads: list[Way]
@@ -105,9 +105,16 @@ def _river(rim: Rim, segment: int, sides: list[int]) -> Way:
         return _way(segment, "river", _course(sides))
     if gates := _gates(rim, sides[0]):
         return _way(segment, "river", _course([sides[0], gates[0]]))
-    inflow = (MIDDLES[sides[0]] - CENTRE) / 4
-    lake = merged(from_point(CENTRE) - LAKE + 2, from_point(CENTRE - inflow * (0.9 + 0.7j)) - LAKE + 4)
-    return Way(segment, merged(_way(segment, "river", _course(sides)).gaps, lake))
+    return Way(segment, _lake(sides[0], alone=len(rim.segments.terrains) == 2))
+
+
+def _lake(side: int, *, alone: bool) -> Distances:
+    """A river's end. With more than a field beside it on the tile, it keeps to its own side."""
+    out = OUTWARD[side]
+    centre, radius = (CENTRE, 10) if alone else (CENTRE + 13 * out, 6)
+    bay = centre - out * radius * (0.6 + 0.5j)
+    water = merged(from_point(centre) - radius, from_point(bay) - 0.8 * radius)
+    return merged(from_line(MIDDLES[side], centre) - WIDTHS["river"] / 2, water)
 
 
 def _gates(rim: Rim, side: int) -> list[int]:
@@ -162,5 +169,5 @@ def _with_yards(rim: Rim, roads: list[Way], obstacles: list[Distances]) -> list[
 
 
 def _with_yard(road: Way, clearance: Distances) -> Way:
-    site = least(from_point(CENTRE) / 100 - clearance.clip(max=14), abs(road.gaps - 4.5) <= 0.5)
-    return replace(road, gaps=merged(road.gaps, from_square(site, 4) - 3.5)) if site else road
+    site = least(from_point(CENTRE) / 100 - clearance.clip(max=14), abs(road.gaps - 6) <= 0.5)
+    return replace(road, gaps=merged(road.gaps, from_square(site, 4) - 3)) if site else road

@@ -12,7 +12,7 @@ WALL = 2.5
 
 # By the number of sides in a gap: how far its wall bows into the city, alone and beside another city.
 _BULGES = {1: (12, 24), 2: (4, 8), 3: (-15, -12)}
-_TOWERS = {1: (0.3, 0.7), 2: (0.24, 0.5, 0.76), 3: (0.3, 0.7)}
+_TOWERS = {1: (0.27, 0.73), 2: (0.24, 0.5, 0.76), 3: (0.27, 0.73)}
 _SPUR = 10
 
 

@@ -13,7 +13,7 @@ from .layout import lay_out
 from .palette import BUILDINGS, TERRAINS
 from .rim import NOBODY, Rim
 from .walls import paint_city
-from .ways import paint_close, paint_junction, paint_ways
+from .ways import paint_close, paint_junction, paint_viaducts, paint_ways
 
 
 def paint(plan: Sequence[Feature], seed: str = "") -> Pixels:
@@ -32,8 +32,10 @@ def paint(plan: Sequence[Feature], seed: str = "") -> Pixels:
     paint_ways(canvas, layout)
     if layout.junction:
         paint_junction(canvas, layout.junction)
+    gated = [way.gaps for way in (*layout.rivers, *(road for road in layout.roads if road.is_dead_end))]
     for city in layout.cities:
-        paint_city(canvas, city, [*layout.lanes, *(road.gaps for road in layout.roads)])
+        paint_city(canvas, city, gated + layout.lanes)
+    paint_viaducts(canvas, layout)
     if layout.close:
         paint_close(canvas, layout.close, rim.heading(layout.close.field))
         buildings.remove(Building("monastery", layout.close.field))

@@ -6,7 +6,7 @@ from ..pictures import Pixels
 from . import palette as p
 from . import sprites
 from .canvas import Canvas
-from .shapes import CENTRE, FROM_RIM, Mask, X, Y, from_point, room
+from .shapes import FROM_RIM, Mask, X, Y, from_point, room
 
 _ROOFS = (p.RED_ROOF, p.ORANGE_ROOF, p.RED_ROOF, p.BROWN_ROOF, p.RED_ROOF)
 # The height and width of a house, and how many of that size a tile may have.
@@ -30,9 +30,8 @@ def place_building(canvas: Canvas, kind: str, ground: Mask) -> None:
     dot = np.full((1, 1), p.BUILDINGS[kind], np.uint32)
     for sprite in (*sprites.EMBLEMS[kind], dot):
         height, width = sprite.shape
-        if room(ground, height + 2, width + 2).any():
-            middle = complex(X[ground].mean(), Y[ground].mean())
-            canvas.scatter(sprite, ground, from_point((2 * middle + CENTRE) / 3), most=1)
+        if (fits := room(ground, height + 2, width + 2)).any():
+            canvas.scatter(sprite, ground, from_point(complex(X[fits].mean(), Y[fits].mean())), most=1)
             return
 
 

@@ -7,6 +7,7 @@ every machine, so a tile is the same wherever it is painted.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -43,7 +44,8 @@ def least(values: Distances, among: Mask) -> complex | None:
 
 
 def from_point(point: complex) -> Distances:
-    return np.sqrt(np.square(X - point.real) + np.square(Y - point.imag))
+    distances: Distances = np.sqrt(np.square(X - point.real) + np.square(Y - point.imag))
+    return distances
 
 
 def from_square(centre: complex, half: float) -> Distances:
@@ -56,7 +58,7 @@ def from_square(centre: complex, half: float) -> Distances:
 def from_line(*points: complex) -> Distances:
     """The distance from the straight strokes that join the points."""
     squares = np.square(from_point(points[0]))
-    for start, end in zip(points, points[1:]):
+    for start, end in pairwise(points):
         if step := end - start:
             dx, dy = X[:1] - start.real, Y[:, :1] - start.imag
             along = ((dx * step.real + dy * step.imag) / length(step) / length(step)).clip(0, 1)
@@ -98,8 +100,11 @@ class Arc:
         return (from_point(centre) - abs(radius)) * math.copysign(1, radius)
 
     def point(self, share: float) -> complex:
+        """The point about this share of the way along."""
         centre, radius = self._circle()
-        spoke = self.start + share * (self.end - self.start) - centre
+        chord = self.end - self.start
+        rise = 4 * share * (1 - share) * self.bulge / length(chord)
+        spoke = self.start + chord * complex(share, rise) - centre
         return centre + spoke * (abs(radius) / length(spoke))
 
     def _circle(self) -> tuple[complex, float]:

@@ -70,12 +70,13 @@ def house(height: int, width: int, tones: tuple[int, ...]) -> Pixels:
     return sprite
 
 
-def _badge(emblem: Pixels) -> Pixels:
+def _goods(emblem: Pixels) -> tuple[Pixels, Pixels]:
+    """The emblem on a white badge, and bare."""
     disc = _drawn(
         "...#####... ..#ooooo#.. .#ooooooo#. #ooooooooo# #ooooooooo# #ooooooooo# "
         "#ooooooooo# #ooooooooo# .#ooooooo#. ..#ooooo#.. ...#####..."
     )
-    return _stacked(11, 11, (disc, 0, 0), (emblem, 2, 2))
+    return _stacked(11, 11, (disc, 0, 0), (emblem, 2, 2)), emblem
 
 
 def _spire(building: str) -> Pixels:
@@ -138,8 +139,8 @@ EMBLEMS: dict[str, tuple[Pixels, ...]] = {
     "monastery": (CHURCH, _spire("monastery")),
     "cathedral": (_CATHEDRAL, _spire("cathedral")),
     "inn": (_INN, roof(5, 5, p.INN_ROOF)),
-    "wine": (_badge(_drawn("...LL.. .@@L@@. @@@@@@@ .@@@@@. .@@@@@. ..@@@.. ...@...", "wine")),),
-    "grain": (_badge(_drawn(".@.@.@. @@.@.@@ .@@@@@. ..@@@.. ..ttt.. ..@@@.. .@@.@@.", "grain")),),
-    "cloth": (_badge(_drawn(".@@@@@. .@@@@@@ .ooooo@ .@@@@@@ @@@@@@. @ooooo. .@@@@@.", "cloth")),),
+    "wine": _goods(_drawn("...LL.. .@@L@@. @@@@@@@ .@@@@@. .@@@@@. ..@@@.. ...@...", "wine")),
+    "grain": _goods(_drawn(".@.@.@. @@.@.@@ .@@@@@. ..@@@.. ..ttt.. ..@@@.. .@@.@@.", "grain")),
+    "cloth": _goods(_drawn(".@@@@@. .@@@@@@ .ooooo@ .@@@@@@ @@@@@@. @ooooo. .@@@@@.", "cloth")),
 }
 """The pictures of each kind of building, largest first."""

@@ -1,6 +1,6 @@
 """A city's ground, its wall, and the towers and gates on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from . import palette as p
 from .canvas import Canvas
@@ -10,8 +10,8 @@ from .shapes import Distances, X, Y, from_point, least, length
 _MERLONS = (X // 2 + Y // 2) % 2 == 0
 
 
-def paint_city(canvas: Canvas, city: City, roads: Sequence[Distances]) -> None:
-    """`roads` gives the distance from each road that may come to a gate."""
+def paint_city(canvas: Canvas, city: City, ways: Sequence[Distances]) -> None:
+    """There is a gate wherever one of the `ways` comes to the wall."""
     outside = -city.depths
     canvas.fill(outside - WALL - 1, p.GRASS_SHADE, canvas.pixels == p.TERRAINS["field"])
     canvas.fill(outside - WALL, p.STONE_EDGE)
@@ -20,12 +20,19 @@ def paint_city(canvas: Canvas, city: City, roads: Sequence[Distances]) -> None:
     canvas.fill(outside + WALL - 1.3, p.STONE_EDGE)
     canvas.fill(outside + WALL - 0.5, p.STREET_SHADE)
     canvas.fill(outside + WALL + 0.3, p.TERRAINS["city"])
-    gates = [gate for road in roads if (gate := least(road, (abs(outside) < 0.6) & (road < -1.5)))]
+    gates = [gate for way in ways for gate in _crossings(way, outside)]
     for tower in city.towers:
         if all(length(tower - gate) > 11 for gate in gates):
             _tower(canvas, tower, 4.2)
     for gate in gates:
         _gate(canvas, gate, outside)
+
+
+def _crossings(way: Distances, outside: Distances) -> Iterator[complex]:
+    on_both = (abs(outside) < 0.6) & (way < -1.5)
+    while point := least(way, on_both):
+        yield point
+        on_both &= from_point(point) > 10
 
 
 def _tower(canvas: Canvas, near: complex, radius: float) -> None:

@@ -5,7 +5,8 @@ import numpy as np
 from . import palette as p
 from .canvas import Canvas
 from .layout import Close, Layout
-from .shapes import FAR, Distances, from_point
+from .outlines import WALL
+from .shapes import FAR, Distances, from_point, nearest
 from .sprites import ABBEY, CHURCH, roof
 
 
@@ -25,6 +26,15 @@ def paint_ways(canvas: Canvas, layout: Layout) -> None:
         _parapets(canvas, road.gaps, below)
         if not road.is_dead_end:
             below = np.minimum(below, road.gaps)
+
+
+def paint_viaducts(canvas: Canvas, layout: Layout) -> None:
+    """Carry each road that has a city in its way over that city."""
+    walls = nearest([-city.depths - WALL for city in layout.cities])
+    for road in layout.roads:
+        if not road.is_dead_end and (walls[road.gaps < -1] < 0).any():
+            canvas.fill(road.gaps, p.TERRAINS["road"], walls < 4)
+            _parapets(canvas, road.gaps, walls)
 
 
 def paint_junction(canvas: Canvas, centre: complex) -> None:
