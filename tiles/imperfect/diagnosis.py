@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-import cc3d
 import numpy as np
 
 from ..errors import InputError
-from ..pictures import CLEAR, Pixels
+from ..pictures import Pixels
 from ..pixels import has_corner_marks, rims
 from .kinds import evident_kinds
 from .noise import is_noisy, soft_pixels
-from .strips import frame_depth, spread_sample
+from .strips import areas_of, frame_depth, spread_sample
 
 _PIXEL_ART = 16
 """Below this width, single pixels are features and not noise."""
@@ -29,9 +28,8 @@ def check_exact_reading(pictures: Sequence[Pixels], cropped: int = 0) -> None:
         if crop := _clean_crop(pictures, sides):
             raise InputError(f"a frame around the tiles {symptom}; leave it out with --crop {cropped + crop}")
         if (frame := frame_depth(pictures)) and _hides_noisy_art(_sides(pictures, frame)):
-            raise InputError(
-                f"a frame around the tiles {symptom}, and the art inside is not exact; {_sorting_advice(pictures)}"
-            )
+            cause = f"a frame around the tiles {symptom}, and the art inside is not exact"
+            raise InputError(f"{cause}; {_sorting_advice(pictures)}")
     if is_noisy(sides):
         cause = "sides that look alike differ in their pixels (anti-aliasing, JPEG, paint or uneven drawing)"
         raise InputError(f"{cause}; {_sorting_advice(pictures)}")
@@ -80,9 +78,8 @@ def _clean_crop(pictures: Sequence[Pixels], rim: Pixels) -> int | None:
         if is_frame and not _are_alike(inner):
             if is_noisy(inner):
                 return None
-            if _facing_share(inner) > _facing_share(rim) + 0.25 or (
-                are_alike and not _is_framed(pictures, crop)
-            ):
+            fits_better = _facing_share(inner) > _facing_share(rim) + 0.25
+            if fits_better or ((are_alike or is_noisy(rim)) and not _is_framed(pictures, crop)):
                 return crop
         outer = inner
     return None
@@ -116,5 +113,4 @@ def _is_blurred(pictures: Sequence[Pixels]) -> bool:
 
 def _is_speckled(pictures: Sequence[Pixels]) -> bool:
     """Whether the rims are broken into many more areas than terrains would give."""
-    areas = (cc3d.connected_components(np.maximum(pixels, CLEAR + 1), connectivity=4) for pixels in pictures)
-    return bool(np.mean([len(np.unique(rims(each))) for each in areas]) > 16)
+    return bool(np.mean([len(np.unique(rims(areas_of(pixels)))) for pixels in pictures]) > 16)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cc3d
 import numpy as np
+from numpy.typing import NDArray
 
-from ..pictures import CLEAR, MARK, Pixels
+from ..pictures import MARK, Pixels
 from ..pixels import read_segments, rims
 from ..tile import Segments
 from .kinds import Sorting
 from .palette import find_palette, repaint
-from .strips import frame_depth
+from .strips import areas_of, frame_depth
 
 _CORNERS = (0.1, 0.15)
 """The sizes to try for the corners that are left out, as shares of the tile's width."""
@@ -45,6 +45,8 @@ def _read(pixels: Pixels, palette: Pixels, corner: int) -> Segments | None:
         return None
     clean, stray = repainted
     segments = read_segments(_without_corners(clean, corner), {})
+    if _has_patch(stray):  # Something was drawn in a colour that the palette lacks.
+        return None
     if stray.any():
         # A line too thin to keep may be a wall. It is harmless only if it would divide nothing.
         stray[[0, -1]] = stray[:, [0, -1]] = False
@@ -56,13 +58,18 @@ def _read(pixels: Pixels, palette: Pixels, corner: int) -> Segments | None:
     return segments
 
 
+def _has_patch(mask: NDArray[np.bool_]) -> bool:
+    thick = mask[:-1, :-1] & mask[:-1, 1:] & mask[1:, :-1] & mask[1:, 1:]
+    return bool(thick.mean() > 0.005)
+
+
 def _without_corners(pixels: Pixels, corner: int) -> Pixels:
     """Mark the corners, where terrains taper to slivers, and every area that reaches the rim only there."""
-    areas = cc3d.connected_components(np.maximum(pixels, CLEAR + 1), connectivity=4)
+    areas = areas_of(pixels)
     is_end = np.minimum(np.arange(len(pixels)), np.arange(len(pixels))[::-1]) < corner
     in_corner = is_end[:, None] & is_end
     cut = np.where(in_corner, np.uint32(MARK), pixels)
-    pieces = cc3d.connected_components(np.maximum(cut, CLEAR + 1), connectivity=4)
+    pieces = areas_of(cut)
     is_offcut = np.isin(areas, rims(areas)) & ~np.isin(pieces, rims(pieces))
     return np.where(is_offcut, np.uint32(MARK), cut)
 

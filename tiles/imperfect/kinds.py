@@ -65,7 +65,7 @@ def _measure(pictures: Sequence[Pixels], frame: int) -> tuple[Floats, Floats, Fl
     """Each side as a point, its mirror image as a point, and its roughness."""
     points, roughness = read_looks(pictures, frame)
     # Even the smoothest side is granted some of the set's roughness, and a little noise.
-    latitude = roughness + 0.3 * roughness.mean() + 10
+    latitude = roughness + np.float32(0.3 * roughness.mean() + 10)
     return points.reshape(len(points), -1), points[:, ::-1].reshape(len(points), -1), latitude
 
 
@@ -77,8 +77,7 @@ def _by_first_appearance(groups: Indices) -> Indices:
 def _misfits(points: Floats, roughness: Floats, kind_of: Indices) -> Floats:
     """How unlike each side is to each kind."""
     latitude = np.sqrt(means(roughness[:, None], kind_of)[:, 0])
-    misfits: Floats = distances(points, means(points, kind_of)) / latitude
-    return misfits
+    return np.asarray(distances(points, means(points, kind_of)) / latitude, np.float32)
 
 
 def _settled(points: Floats, roughness: Floats, kind_of: Indices) -> Indices:

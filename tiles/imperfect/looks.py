@@ -13,7 +13,7 @@ from ..pictures import Pixels
 from .strips import Floats, channels, strips
 
 # Lengths are shares of the tile's width.
-_DEPTH = 0.05
+_DEPTH = 0.025
 _GRAIN = 0.04
 _ZONE = 0.3
 _ZONE_CENTRES = np.linspace(0.25, 0.75, 9)
@@ -22,6 +22,8 @@ _ZONE_WEIGHTS = np.exp(-0.5 * ((_ZONE_CENTRES - 0.5) / 0.2) ** 2).astype(np.floa
 """The middle of a side counts most, as the neighbouring sides reach into its ends."""
 _AXES = np.array([[0.35, 0.35, 0.35], [0.7, 0, -0.7], [-0.41, 0.82, -0.41]], np.float32).T
 """Lightness, red against blue, green against purple. Lightness counts least, as shading changes it."""
+_SHADING = np.array([0.6, 0, 0], np.float32)
+"""The share of a side's mean colour that is put down to light and shade, and taken off."""
 _BATCH = 64
 
 
@@ -35,7 +37,8 @@ class Looks(NamedTuple):
 
 
 def read_looks(pictures: Sequence[Pixels], frame: int) -> Looks:
-    depth = max(1, round(len(pictures[0]) * _DEPTH))
+    # The rim says most about a side. But a frame's inner edge is uncertain, so behind one look deeper.
+    depth = max(1, round(len(pictures[0]) * _DEPTH * (2 if frame else 1)))
     batches = (pictures[start : start + _BATCH] for start in range(0, len(pictures), _BATCH))
     looks = [_describe(channels(strips(batch, frame, frame + depth)) @ _AXES) for batch in batches]
     return Looks(*map(np.concatenate, zip(*looks)))
@@ -48,7 +51,9 @@ def _describe(colours: Floats) -> Looks:
     roughness = _roughness(middle, grain)
     ground = np.median(middle, axis=(1, 2))[:, None]
     profile = _smoothed(np.median(colours, axis=1), grain // 2)
-    return Looks(_zones(ground + _standing_out(profile - ground, roughness)), roughness)
+    profile = ground + _standing_out(profile - ground, roughness)
+    shading = profile[:, corner : size - corner].mean(axis=1, keepdims=True) * _SHADING
+    return Looks(_zones(profile - shading), roughness)
 
 
 def _roughness(colours: Floats, grain: int) -> Floats:
@@ -78,4 +83,5 @@ def _zones(profile: Floats) -> Floats:
     zones = [profile[:, offset <= max(_ZONE / 2, offset.min()) + 1e-6] for offset in offsets]
     # The extremes tell a stripe's colour wherever in the zone it lies, and the mean tells its width.
     measures = [np.hstack([zone.min(axis=1), zone.max(axis=1), zone.mean(axis=1)]) for zone in zones]
-    return np.stack(measures, axis=1) * _ZONE_WEIGHTS[:, None]
+    weighted: Floats = np.stack(measures, axis=1) * _ZONE_WEIGHTS[:, None]
+    return weighted

@@ -16,7 +16,7 @@ _BIG_TILE = 48
 
 
 def is_noisy(sides: Pixels) -> bool:
-    """Whether exact matching would part sides that are meant to fit. `sides` has a row for each, clockwise."""
+    """Whether exact matching would part sides that are meant to fit. Each row is a side, clockwise."""
     counts = Counter(min(side.tobytes(), side[::-1].tobytes()) for side in sides)
     common = np.array([np.frombuffer(side, np.uint32) for side, _ in counts.most_common(_MOST_COMPARED)])
     return (
@@ -31,7 +31,7 @@ def soft_pixels(lines: Pixels) -> NDArray[np.bool_]:
     """Which inner pixels of each line differ from both neighbours, faintly or as a blend of the two."""
     is_lone = (lines[:, 1:-1] != lines[:, :-2]) & (lines[:, 1:-1] != lines[:, 2:])
     before, here, after = (channels(part[is_lone]) for part in (lines[:, :-2], lines[:, 1:-1], lines[:, 2:]))
-    is_soft = np.zeros_like(is_lone)
+    is_soft = np.zeros(is_lone.shape, bool)
     is_soft[is_lone] = blend_error(here, before, after) < _FAINT
     return is_soft
 

@@ -16,6 +16,8 @@ _SAME = 32
 """Colours within this distance are one colour and its noise."""
 _STRAY = 80
 """A pixel this far from any mixture of the colours around it was drawn on purpose."""
+_SPECK = 0.002
+"""An area below this share of a tile is noise."""
 _UNKNOWN = -1
 
 
@@ -27,14 +29,19 @@ def find_palette(pictures: Sequence[Pixels]) -> Pixels | None:
         return None
     values, counts = np.unique(level, return_counts=True)
     colours, left = channels(values), counts.copy()
-    palette, faithful = [], 0
+    smallest = max(4, _SPECK * sample[0].size, 0.0001 * len(level))
+    palette: list[int] = []
+    faithful = 0
     while left.any() and len(palette) <= _MOST_COLOURS:
         commonest = left.argmax()
         gaps = np.linalg.norm(colours - colours[commonest], axis=1)
-        if left[gaps < _LEVEL].sum() >= max(4, 0.002 * sample[0].size, 0.0005 * len(level)):
+        if (area := left[gaps < _SAME / 2].sum()) >= smallest:
             palette.append(values[commonest])
             faithful += left[gaps < _SAME / 3].sum()
         left[gaps < _SAME] = 0
+        # JPEG leaves a fringe of slightly wrong colour along edges: near a real colour, and far rarer.
+        if left[gaps < 2 * _SAME].sum() < 0.1 * area:
+            left[gaps < 2 * _SAME] = 0
     # Shading spreads evenly between the colours, while noise stays close to them.
     is_flat = len(palette) <= _MOST_COLOURS and faithful >= 0.8 * len(level)
     return np.array(palette, np.uint32) if is_flat else None
@@ -63,8 +70,8 @@ def _corners_of_squares(values: NDArray[np.generic]) -> NDArray[np.generic]:
 
 def _level_pixels(pixels: Pixels) -> Pixels:
     is_level = np.ptp(_corners_of_squares(channels(pixels)), axis=0).max(axis=-1) <= _LEVEL
-    level: Pixels = pixels[1:, 1:][is_level]
-    return level[level != MARK]
+    level: Pixels = pixels[1:, 1:][is_level & (pixels[1:, 1:] != MARK)]
+    return level
 
 
 def _solid(paint_of: Indices) -> Indices:
@@ -72,7 +79,7 @@ def _solid(paint_of: Indices) -> Indices:
     is_square = np.pad(np.ptp(_corners_of_squares(paint_of), axis=0) == 0, 1)
     thick = np.where(_corners_of_squares(is_square).any(axis=0), paint_of, _UNKNOWN)
     areas = cc3d.connected_components(thick + 1, connectivity=4)
-    return np.where(np.bincount(areas.ravel())[areas] >= 0.002 * areas.size, thick, _UNKNOWN)
+    return np.where(np.bincount(areas.ravel())[areas] >= _SPECK * areas.size, thick, _UNKNOWN)
 
 
 def _neighbours(paint_of: Indices) -> Indices:
@@ -96,5 +103,5 @@ def _grown(solid: Indices, gaps: Floats) -> Indices:
 def _is_far_from_its_paint(paint_of: Indices, gaps: Floats) -> NDArray[np.bool_]:
     """Pixels unlike their paint with no other paint beside them that they could have blended with."""
     is_inside = (_neighbours(paint_of) == paint_of[..., None]).all(axis=-1)
-    is_far: NDArray[np.bool_] = np.take_along_axis(gaps, paint_of[..., None], axis=-1)[..., 0] > _STRAY
-    return is_far & is_inside
+    is_far = np.take_along_axis(gaps, paint_of[..., None], axis=-1)[..., 0] > _STRAY
+    return np.asarray(is_far & is_inside, bool)

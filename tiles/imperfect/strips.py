@@ -1,12 +1,13 @@
-"""The strips of colour along a tile's sides, and how deep a frame reaches into them."""
+"""Measuring pictures: colours, areas, the strips along the sides, and how deep a frame reaches."""
 
 from collections.abc import Sequence
 from typing import TypeAlias, TypeVar
 
+import cc3d
 import numpy as np
 from numpy.typing import NDArray
 
-from ..pictures import Pixels, turned
+from ..pictures import CLEAR, Pixels, turned
 
 Floats: TypeAlias = NDArray[np.float32]
 Indices: TypeAlias = NDArray[np.intp]
@@ -20,7 +21,7 @@ _VISIBLE_STEP = 5.0
 def channels(pixels: Pixels) -> Floats:
     """Red, green and blue from 0 to 255 on a new last axis, as seen against a middle grey."""
     rgba = np.ascontiguousarray(pixels)[..., None].view(np.uint8).astype(np.float32)
-    return (rgba[..., :3] - 128) * (rgba[..., 3:] / 255) + 128
+    return np.asarray((rgba[..., :3] - 128) * (rgba[..., 3:] / 255) + 128, np.float32)
 
 
 def strips(pictures: Sequence[Pixels], start: int, stop: int) -> Pixels:
@@ -34,6 +35,11 @@ def blend_error(colours: Floats, one: Floats, other: Floats) -> Floats:
     share = (offset * span).sum(axis=-1) / np.maximum((span * span).sum(axis=-1), 1)
     error: Floats = np.linalg.norm(offset - share.clip(0, 1)[..., None] * span, axis=-1)
     return error
+
+
+def areas_of(pixels: Pixels) -> NDArray[np.uint32]:
+    """A number for each area of one colour. Transparency is a colour too, though cc3d passes over zeros."""
+    return np.asarray(cc3d.connected_components(np.maximum(pixels, CLEAR + 1), connectivity=4), np.uint32)
 
 
 def spread_sample(items: Sequence[T], most: int) -> Sequence[T]:

@@ -1,0 +1,111 @@
+"""Imperfect pictures, on other people's sets. Their `labels.csv` files are model-labelled."""
+
+import csv
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from tilewright.tiles.errors import InputError
+from tilewright.tiles.imperfect.diagnosis import check_exact_reading, is_flat
+from tilewright.tiles.imperfect.flat import read_flat_segments
+from tilewright.tiles.imperfect.kinds import sort_sides
+from tilewright.tiles.pictures import read_picture
+
+DATA = Path(__file__).parents[3] / "shared" / "data"
+HALF_SIDES = ["NL", "NR", "EL", "ER", "SL", "SR", "WL", "WR"]
+
+pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the shared data is absent")
+
+
+def folder(name):
+    return {path.stem: read_picture(path) for path in sorted((DATA / name).glob("*.png"))}
+
+
+def labelled(name):
+    rows = list(csv.DictReader((DATA / name / "labels.csv").read_text().splitlines()))
+    return [read_picture(DATA / name / row["file"]) for row in rows], [row["NESW"] for row in rows]
+
+
+def blob(crop):
+    sheet = read_picture(DATA / "tiled" / "wangblob.png")
+    spans = [slice(start + crop, start + 32 - crop) for start in range(0, len(sheet), 32)]
+    return [sheet[rows, columns] for rows in spans for columns in spans]
+
+
+def layout(segments):
+    """Segments as (terrain, half-sides), in a form that is the same for every turn."""
+    return min(
+        tuple(
+            sorted((terrain, *sorted((half + shift) % 8 for half in halves)) for terrain, halves in segments)
+        )
+        for shift in (0, 2, 4, 6)
+    )
+
+
+def stated_layout(tile):
+    def halves(element):
+        return [HALF_SIDES.index(word.ljust(2, "L")) for word in element.text.split()]
+
+    return layout([(each.tag, halves(each)) for each in tile if each.tag in ("farm", "city", "road")])
+
+
+def read_layout(segments, letters):
+    parts = {
+        "C": [("city", 0, 0)],
+        "F": [("farm", 0, 0), ("farm", 0, 1)],
+        "R": [("farm", 0, 0), ("road", 1, 0), ("farm", 2, 1)],
+    }
+    halves = {}
+    for side, letter in enumerate(letters):
+        for terrain, contact, half in parts[letter]:
+            halves.setdefault((terrain, segments.contacts[side][contact]), []).append(2 * side + half)
+    return layout([(terrain, each) for (terrain, _), each in halves.items()])
+
+
+@pytest.mark.parametrize("name", ["flat-carcassonne", "painted-a", "painted-b"])
+def test_carcassonne_sides_are_all_right(name):
+    pictures, labels = labelled(name)
+    with pytest.raises(InputError, match="--edge-kinds"):
+        check_exact_reading(pictures)
+    sorting = sort_sides(pictures, 3)
+    assert len({pair for kinds, letters in zip(sorting.kinds, labels) for pair in zip(kinds, letters)}) == 3
+    assert sorting.partners == (0, 1, 2)
+    assert (read_flat_segments(pictures, sorting) is None) == name.startswith("painted")
+
+
+def test_flat_carcassonne_has_the_segments_of_the_game():
+    pictures, labels = labelled("flat-carcassonne")
+    segments = read_flat_segments(pictures, sort_sides(pictures, 3))
+    game = ElementTree.parse(DATA / "jcloisterzone" / "v4" / "basic.xml").findall("tile")
+    assert sorted(map(read_layout, segments, labels)) == sorted(map(stated_layout, game))
+
+
+def test_circles_fit_as_their_file_says():
+    tiles = folder("wfc/Circles")
+    with pytest.raises(InputError, match="--edge-kinds"):
+        check_exact_reading(list(tiles.values()))
+    sorting = sort_sides(list(tiles.values()), 2)
+    kinds = dict(zip(tiles, sorting.kinds))
+
+    def kind(tile, side):
+        name, _, turns = tile.partition(" ")
+        return kinds[name][(side + int(turns or 0)) % 4]  # The file's turns run anticlockwise.
+
+    assert sorting.partners == (0, 1)
+    for pair in ElementTree.parse(DATA / "wfc" / "Circles.xml").iter("neighbor"):
+        assert kind(pair.get("left"), 1) == kind(pair.get("right"), 3)
+
+
+def test_the_blob_sheet_needs_its_bevel_cropped():
+    with pytest.raises(InputError, match="--crop 1"):
+        check_exact_reading(blob(0))
+    check_exact_reading(blob(1))
+    assert is_flat(blob(1))
+
+
+@pytest.mark.parametrize("name", ["wfc/Knots", "wfc/Rooms"])
+def test_pixel_art_is_read_exactly(name):
+    pictures = list(folder(name).values())
+    check_exact_reading(pictures)
+    assert is_flat(pictures)
