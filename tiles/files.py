@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeAlias
 
+import msgspec
+
 from .errors import InputError, OutputError
 from .limits import TEXT_BYTES, Limit
 
@@ -74,6 +76,10 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 def write_file(path: Path, content: str | bytes) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def write_json(path: Path, document: object) -> None:
+    write_file(path, msgspec.json.encode(document) + b"\n")
 
 
 def _draft_beside(target: Path) -> Path:

@@ -1,6 +1,8 @@
 """Pictures as arrays: one 32-bit number a pixel, so that equal colours are equal numbers."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from io import BytesIO
 from pathlib import Path
 from typing import TypeAlias
@@ -21,6 +23,7 @@ CLEAR = 0
 MARK = 0xFFFF00FF  # Opaque #ff00ff.
 READABLE_SUFFIXES = (".png", ".gif", ".bmp", ".webp", ".jpg", ".jpeg")
 LOSSLESS_SUFFIXES = (".png", ".webp")
+_FORMATS = ("PNG", "GIF", "BMP", "WEBP", "JPEG")
 
 
 def colour_of(text: str) -> int:
@@ -56,15 +59,27 @@ def to_image(pixels: Pixels) -> Image.Image:
 
 
 def read_picture(source: PictureSource) -> Pixels:
-    if isinstance(source, Image.Image):
-        PICTURE_PIXELS.check(source.width * source.height)
-        return to_pixels(source)
+    with _opened(source) as image:
+        return to_pixels(image)
+
+
+def picture_size(source: PictureSource) -> tuple[int, int]:
+    """Width and height, without decoding the picture."""
+    with _opened(source) as image:
+        return image.size
+
+
+@contextmanager
+def _opened(source: PictureSource) -> Iterator[Image.Image]:
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
-            Image.open(source, formats=("PNG", "GIF", "BMP", "WEBP", "JPEG")) as image,
+            nullcontext(source)
+            if isinstance(source, Image.Image)
+            else Image.open(source, formats=_FORMATS) as image,
         ):
-            return read_picture(image)
+            PICTURE_PIXELS.check(image.width * image.height)
+            yield image
     except Image.DecompressionBombError:
         raise LimitError(f"too many pixels in a picture; the limit is {PICTURE_PIXELS.most:,}") from None
     except UnidentifiedImageError:

@@ -27,7 +27,15 @@ def has_corner_marks(pixels: Pixels) -> bool:
 
 
 def read_patterns(pixels: Pixels) -> tuple[Pattern, ...]:
-    return tuple(_runs(rim) for rim in rims(pixels))
+    return tuple(runs_of(rim) for rim in rims(pixels))
+
+
+def areas_of(pixels: Pixels) -> NDArray[np.uint32]:
+    """The 4-connected areas of one colour, numbered from 1. Corner marks are 0."""
+    # cc3d passes over zeros, so the marks become zero and transparency another unused value.
+    values = np.where(pixels == MARK, 0, np.maximum(pixels, CLEAR + 1))
+    areas: NDArray[np.uint32] = cc3d.connected_components(values, connectivity=4)
+    return areas
 
 
 def read_segments(pixels: Pixels, names: Mapping[int, str], *, buildings: bool = True) -> Segments:
@@ -35,11 +43,10 @@ def read_segments(pixels: Pixels, names: Mapping[int, str], *, buildings: bool =
 
     Where any colour is named, only enclosed areas of a named colour are buildings: the rest is decoration.
     """
-    # cc3d passes over zeros, so the marks become zero and transparency another unused value.
-    areas = cc3d.connected_components(np.where(pixels == MARK, 0, np.maximum(pixels, CLEAR + 1)), connectivity=4)
+    areas = areas_of(pixels)
     colour = np.zeros(int(areas.max()) + 1, np.uint32)
     colour[areas] = pixels
-    runs = [[area for area, _ in _runs(rim) if area] for rim in rims(areas)]
+    runs = [[area for area, _ in runs_of(rim) if area] for rim in rims(areas)]
     number = {area: index for index, area in enumerate(dict.fromkeys(a for side in runs for a in side))}
     return Segments(
         tuple(names.get(int(colour[area])) or hex_of(int(colour[area])) for area in number),
@@ -48,7 +55,7 @@ def read_segments(pixels: Pixels, names: Mapping[int, str], *, buildings: bool =
     )
 
 
-def _runs(line: Pixels) -> Pattern:
+def runs_of(line: Pixels) -> Pattern:
     starts = [0, *(np.flatnonzero(line[1:] != line[:-1]) + 1).tolist(), len(line)]
     return tuple((int(line[start]), end - start) for start, end in zip(starts, starts[1:]))
 
@@ -66,14 +73,14 @@ def _read_buildings(
     if not inside.any():
         return ()
     # Each pixel of a building votes for the segment nearest to it.
-    nearest = _spread(segment_of[areas], inside)[inside] - 1
+    nearest = spread(segment_of[areas], inside)[inside] - 1
     pairs, votes = np.unique(areas[inside].astype(np.int64) * len(number) + nearest, return_counts=True)
     host = dict(divmod(pair, len(number)) for pair in pairs[np.argsort(votes, kind="stable")].tolist())
     kind = {area: names.get(int(colour[area])) or hex_of(int(colour[area])) for area in host}
     return tuple(sorted({Building(kind[area], segment) for area, segment in host.items()}))
 
 
-def _spread(values: NDArray[np.int32], wanted: NDArray[np.bool_]) -> NDArray[np.int32]:
+def spread(values: NDArray[np.int32], wanted: NDArray[np.bool_]) -> NDArray[np.int32]:
     """Grow the non-zero values outwards, a pixel at a time, until they cover `wanted`."""
     while not values[wanted].all():
         around = values.copy()

@@ -61,15 +61,23 @@ class Segments:
         return [segment for segment, name in enumerate(self.terrains) if name == terrain]
 
 
+class Sheet(NamedTuple):
+    """How a picture is cut into tiles."""
+
+    width: int
+    height: int
+    columns: int
+    rows: int
+    margin: int = 0
+    spacing: int = 0
+
+
 class Origin(NamedTuple):
-    """The file that holds a tile's picture and, on a sheet, where."""
+    """The user's file that holds a tile's picture and, on a sheet, where."""
 
     path: Path
     position: int = 0
-    columns: int = 1
-    rows: int = 1
-    margin: int = 0
-    spacing: int = 0
+    sheet: Sheet | None = None
 
 
 @dataclass(frozen=True)
@@ -86,7 +94,9 @@ class Tile:
 
     @property
     def buildings(self) -> frozenset[str]:
-        return frozenset(building.kind for building in self.segments.buildings) if self.segments else frozenset()
+        return (
+            frozenset(building.kind for building in self.segments.buildings) if self.segments else frozenset()
+        )
 
     def form(self, turns: int) -> tuple[tuple[str, ...], Segments | None]:
         """All that matters about the tile in one turn. Turns of equal form are the same."""

@@ -1,0 +1,128 @@
+"""Adding, multiplying and renaming tile sets."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from itertools import count
+
+from .errors import InputError
+from .tile import Building, Tile
+from .tileset import TileSet
+
+UNNAMED_KIND = re.compile(r"kind\d+( mirrored)?")
+
+
+def multiply(tileset: TileSet, factor: int) -> TileSet:
+    return tileset.with_counts({tile.name: tile.count * factor for tile in tileset.tiles if tile.count})
+
+
+def add(first: TileSet, second: TileSet) -> TileSet:
+    """Both sets as one. Labels are matched by their pixels where both sets have them, else by name."""
+    _check_addable(first, second)
+    terrain_of = {colour: name for name, colour in first.colours.items()}
+    terrains = {name: terrain_of[colour] for name, colour in second.colours.items() if colour in terrain_of}
+    second = renamed(second, _labels_in_terms_of(first, second), terrains)
+    for label in set(first.labels) & set(second.labels):
+        if first.partner(label) != second.partner(label):
+            raise InputError(f"{first.name} and {second.name} disagree on what fits the label {label!r}")
+    tiles = {tile.name: tile for tile in first.tiles}
+    for tile in second.tiles:
+        twin = tiles.get(tile.name)
+        if twin and twin.form(0) == tile.form(0):
+            total = None if twin.count is None or tile.count is None else twin.count + tile.count
+            tiles[tile.name] = replace(twin, count=total)
+        else:
+            name = free_name(tile.name, tiles)
+            tiles[name] = replace(tile, name=name)
+    return replace(
+        first,
+        tiles=with_even_contacts(tiles.values()),
+        partners={**first.partners, **second.partners},
+        border=first.border or second.border,
+        size=None,
+        patterns={**first.patterns, **second.patterns} if first.patterns and second.patterns else {},
+        colours={**second.colours, **first.colours},
+        doubtful=first.doubtful | second.doubtful,
+        notes=first.notes + second.notes,
+    )
+
+
+def renamed(tileset: TileSet, labels: Mapping[str, str], colours: Mapping[str, str]) -> TileSet:
+    """The set with new names for some labels, and for some terrains and buildings."""
+
+    def label(name: str) -> str:
+        return labels.get(name, name)
+
+    def colour(name: str) -> str:
+        return colours.get(name, name)
+
+    def rename(tile: Tile) -> Tile:
+        segments = tile.segments and replace(
+            tile.segments,
+            terrains=tuple(map(colour, tile.segments.terrains)),
+            buildings=tuple(sorted(Building(colour(kind), host) for kind, host in tile.segments.buildings)),
+        )
+        return replace(tile, edges=tuple(map(label, tile.edges)), segments=segments)
+
+    return replace(
+        tileset,
+        tiles=tuple(map(rename, tileset.tiles)),
+        partners={label(a): label(b) for a, b in tileset.partners.items() if label(a) != label(b)},
+        border=tileset.border and label(tileset.border),
+        patterns={label(name): pattern for name, pattern in tileset.patterns.items()},
+        colours={colour(name): value for name, value in tileset.colours.items()},
+    )
+
+
+def with_even_contacts(tiles: Iterable[Tile]) -> tuple[Tile, ...]:
+    """Where some tile splits a plain side between two segments, split that label's side on every tile."""
+    tiles = tuple(tiles)
+    split = {
+        label
+        for tile in tiles
+        if tile.segments
+        for label, side in zip(tile.edges, tile.segments.contacts)
+        if len(side) == 2 and len({tile.segments.terrains[segment] for segment in side}) == 1
+    }
+
+    def even(tile: Tile) -> Tile:
+        if not tile.segments or not split:
+            return tile
+        sides = zip(tile.edges, tile.segments.contacts)
+        contacts = tuple(side * 2 if label in split and len(side) == 1 else side for label, side in sides)
+        return replace(tile, segments=replace(tile.segments, contacts=contacts))
+
+    return tuple(map(even, tiles))
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """`name`, or else the first of `name~2`, `name~3`, ... that is not taken."""
+    return name if name not in taken else next(f"{name}~{n}" for n in count(2) if f"{name}~{n}" not in taken)
+
+
+def _labels_in_terms_of(first: TileSet, second: TileSet) -> dict[str, str]:
+    if not (first.patterns and second.patterns):
+        return {}
+    known = {pattern: label for label, pattern in first.patterns.items()}
+    taken = {*first.patterns, *second.patterns}
+    return {
+        label: known.get(pattern) or (free_name(label, taken) if label in first.patterns else label)
+        for label, pattern in second.patterns.items()
+    }
+
+
+def _check_addable(first: TileSet, second: TileSet) -> None:
+    both = f"{first.name} and {second.name}"
+    if first.turning != second.turning:
+        raise InputError(f"{both} cannot be added: only one of them allows turning")
+    widths = {
+        sum(length for _, length in pattern) for each in (first, second) for pattern in each.patterns.values()
+    }
+    if len(widths) > 1:
+        raise InputError(
+            f"{both} cannot be added: their sides are {min(widths)} and {max(widths)} pixels long"
+        )
+    if first != second and any(UNNAMED_KIND.fullmatch(label) for label in first.labels + second.labels):
+        raise InputError(
+            f"{both} cannot be added until their kinds of side are named, in an exported tileset.toml"
+        )

@@ -1,0 +1,90 @@
+"""A picture for every tile of a set: its own, or four triangles in the colours of its labels."""
+
+import colorsys
+from collections.abc import Mapping
+
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw
+
+from ..pictures import Pixels, colour_of, to_image, to_pixels
+from ..tileset import TileSet
+
+TRIANGLE_TILE_SIZE = 48
+_LINE = colour_of("#26262b")
+_TERRAIN_LIKE = {"city": "#c9955c", "field": "#86b556", "road": "#efe8d6", "river": "#5b9bd5", "0": "#9a9aa0"}
+
+
+def art_size(tileset: TileSet) -> int:
+    return next((len(tile.picture) for tile in tileset.tiles if tile.picture is not None), TRIANGLE_TILE_SIZE)
+
+
+def art_of(tileset: TileSet) -> list[Pixels]:
+    """The tiles' pictures, all of one size."""
+    size = art_size(tileset)
+    undrawn = any(tile.picture is None for tile in tileset.tiles)
+    triangles = _triangles(tileset, size) if undrawn else {}
+    return [
+        _four_triangles([triangles[label] for label in tile.edges])
+        if tile.picture is None
+        else _at(size, tile.picture)
+        for tile in tileset.tiles
+    ]
+
+
+def label_colours(tileset: TileSet) -> dict[str, str]:
+    """A colour for each label: the one that it names, if any. Partners share theirs."""
+    colours: dict[str, str] = {}
+    for number, label in enumerate(sorted({min(each, tileset.partner(each)) for each in tileset.labels})):
+        colours[label] = colours[tileset.partner(label)] = _named_colour(label) or distinct_colour(number)
+    return colours
+
+
+def distinct_colour(number: int) -> str:
+    """Hues a golden angle apart, in three shades, so that the first few dozen can be told apart."""
+    lightness, saturation = ((0.52, 0.68), (0.72, 0.75), (0.36, 0.6))[number // 5 % 3]
+    return (
+        "#"
+        + bytes(
+            round(255 * part) for part in colorsys.hls_to_rgb(number * 0.381966 % 1, lightness, saturation)
+        ).hex()
+    )
+
+
+def _named_colour(label: str) -> str | None:
+    if label in _TERRAIN_LIKE:
+        return _TERRAIN_LIKE[label]
+    try:
+        named = ImageColor.getrgb(label)[:3]
+    except ValueError:
+        return None
+    return "#" + bytes(40 + part * 3 // 4 for part in named).hex()  # Softened: pure red and blue glare.
+
+
+def _triangles(tileset: TileSet, size: int) -> Mapping[str, Pixels]:
+    """For each label, a square whose top triangle shows it. Of two partners, one has a light dot, one a dark."""
+    squares = {}
+    for label, colour in label_colours(tileset).items():
+        square = Image.new("RGBA", (size, size), colour)
+        if label != tileset.partner(label):
+            dot = "#ffffff" if label < tileset.partner(label) else "#26262b"
+            ImageDraw.Draw(square).circle(((size - 1) / 2, size / 5), size / 11, fill=dot)
+        squares[label] = to_pixels(square)
+    return squares
+
+
+def _four_triangles(squares: list[Pixels]) -> Pixels:
+    size = len(squares[0])
+    y, x = np.indices((size, size))
+    top = (y < x) & (y < size - 1 - x)
+    picture = np.full((size, size), _LINE, np.uint32)
+    for side, square in enumerate(squares):
+        np.rot90(picture, side)[top & (y > 0)] = square[top & (y > 0)]
+    return picture
+
+
+def _at(size: int, picture: Pixels) -> Pixels:
+    return (
+        picture
+        if len(picture) == size
+        else to_pixels(to_image(picture).resize((size, size), Image.Resampling.LANCZOS))
+    )

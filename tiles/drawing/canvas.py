@@ -1,0 +1,86 @@
+"""What the annotated pictures share: colours, type, and a comfortable size of tile."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from ..board import EMPTY, Board
+from ..pictures import Pixels, to_image
+from .art import art_size
+from .boards import draw_board
+
+PAPER, INK, FAINT = "#f7f4ec", "#26262b", "#d9d4c5"
+WARNING, GOOD, CAUTION = "#d1242f", "#1a7f37", "#d97706"
+MARGIN = 16
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+def blank_page(width: int, height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    page = Image.new("RGB", (width, height), PAPER)
+    return page, ImageDraw.Draw(page, "RGBA")
+
+
+def paste(page: Image.Image, image: Image.Image, x: int, y: int) -> None:
+    page.paste(image, (x, y), image if image.mode == "RGBA" else None)
+
+
+def comfortable_size(own: int, wanted: int) -> int:
+    """A tile size near `wanted`: small art grows by a whole factor, so that its pixels stay sharp."""
+    return own * round(wanted / own) if own <= 1.3 * wanted else wanted
+
+
+def scaled(image: Image.Image, width: int, height: int) -> Image.Image:
+    return image.resize(
+        (width, height), Image.Resampling.NEAREST if width >= image.width else Image.Resampling.LANCZOS
+    )
+
+
+def tile_image(pixels: Pixels, size: int) -> Image.Image:
+    return scaled(to_image(pixels), size, size)
+
+
+def board_image(board: Board, wanted: int = 55) -> tuple[Image.Image, int]:
+    """The board's whole grid at a size to look at, and the size of a cell in it."""
+    cell = comfortable_size(art_size(board.tileset), wanted)
+    cell = max(2, min(cell, 6000 // max(board.width, board.height)))
+    return scaled(draw_board(board), board.width * cell, board.height * cell), cell
+
+
+def framed_board(board: Board, frame: NDArray[np.bool_]) -> Image.Image:
+    """The board in its frame, with the cells that stay empty shaded."""
+    image, cell = board_image(board)
+    page, draw = blank_page(image.width, image.height)
+    for y, x in np.argwhere(frame & (board.grid == EMPTY)).tolist():
+        draw.rectangle((x * cell, y * cell, (x + 1) * cell - 1, (y + 1) * cell - 1), FAINT, PAPER)
+    paste(page, image, 0, 0)
+    return page
+
+
+def shortened(text: str, width: int, size: int) -> str:
+    """The end of the text, if all of it is too wide: names in a set tend to differ at their end."""
+    text = " ".join(text[-200:].split())
+    while font(size).getlength(text) > width and len(text) > 4:
+        text = "..." + text.removeprefix("...")[1:]
+    return text
+
+
+def side_by_side(panels: Sequence[tuple[str, Image.Image]]) -> Image.Image:
+    """The pictures in a row, each under its caption."""
+    widths = [max(image.width, int(font(16).getlength(caption))) for caption, image in panels]
+    top = MARGIN + 28
+    page, draw = blank_page(
+        sum(widths) + 2 * MARGIN * len(panels), top + max(i.height for _, i in panels) + MARGIN
+    )
+    x = MARGIN
+    for (caption, image), width in zip(panels, widths):
+        draw.text((x, MARGIN), caption, INK, font(16))
+        paste(page, image, x, top)
+        x += width + 2 * MARGIN
+    return page

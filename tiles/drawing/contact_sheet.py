@@ -1,0 +1,59 @@
+"""The contact sheet: every tile of a set with its name, its count and the label of each side."""
+
+from math import ceil, sqrt
+
+from PIL import Image, ImageDraw
+
+from ..tileset import TileSet
+from .art import art_of, label_colours
+from .canvas import INK, MARGIN, WARNING, blank_page, comfortable_size, font, paste, shortened, tile_image
+
+_BAR = 5
+_KEY_ROW, _KEY_COLUMN, _MOST_KEYS = 22, 190, 48
+
+
+def draw_contact_sheet(tileset: TileSet) -> Image.Image:
+    art, colours = art_of(tileset), label_colours(tileset)
+    size = comfortable_size(len(art[0]), 104 if len(art) <= 200 else 48)
+    across, down = size + 36, size + 52
+    columns = max(3, ceil(sqrt(1.4 * len(art))))
+    keys = [(label, colours[label]) for label in tileset.labels[:_MOST_KEYS]]
+    keys_across = columns * across // _KEY_COLUMN
+    top = MARGIN + _KEY_ROW * (ceil(len(keys) / keys_across) + bool(tileset.doubtful)) + 18
+    page, draw = blank_page(2 * MARGIN + columns * across, top + ceil(len(art) / columns) * down)
+    for number, (label, colour) in enumerate(keys):
+        x, y = MARGIN + 11 + number % keys_across * _KEY_COLUMN, MARGIN + number // keys_across * _KEY_ROW
+        draw.rectangle((x, y + 5, x + 22, y + 12), colour, INK)
+        draw.text((x + 30, y), shortened(label, _KEY_COLUMN - 36, 14), INK, font(14))
+    if tileset.doubtful:
+        draw.text((MARGIN + 11, top - 38), "? marks a doubtful side: check it", WARNING, font(14))
+    for number, (tile, picture) in enumerate(zip(tileset.tiles, art)):
+        x, y = MARGIN + 18 + number % columns * across, top + number // columns * down
+        paste(page, tile_image(picture, size), x, y)
+        for side, label in enumerate(tile.edges):
+            _draw_side(draw, _bar(x, y, size, side), colours[label], (tile.name, side) in tileset.doubtful)
+        caption = tile.name if tile.count is None else f"{tile.name}  x{tile.count}"
+        draw.text((x + size / 2, y + size + 14), shortened(caption, across - 6, 14), INK, font(14), "mt")
+    return page
+
+
+def _bar(x: int, y: int, size: int, side: int) -> tuple[int, int, int, int]:
+    near, far = -2 - _BAR, size + 1
+    start, end = size // 6, size - 1 - size // 6
+    left, top, right, bottom = (
+        (start, near, end, near + _BAR),
+        (far, start, far + _BAR, end),
+        (start, far, end, far + _BAR),
+        (near, start, near + _BAR, end),
+    )[side]
+    return x + left, y + top, x + right, y + bottom
+
+
+def _draw_side(
+    draw: ImageDraw.ImageDraw, bar: tuple[int, int, int, int], colour: str, doubtful: bool
+) -> None:
+    draw.rectangle(bar, colour, INK)
+    if doubtful:
+        centre = (bar[0] + bar[2]) / 2, (bar[1] + bar[3]) / 2
+        draw.circle(centre, 9, WARNING, "white")
+        draw.text(centre, "?", "white", font(14), "mm")

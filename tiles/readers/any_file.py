@@ -1,0 +1,30 @@
+"""Which reader takes which file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ..errors import InputError, located
+from ..pictures import READABLE_SUFFIXES
+from ..reading import Reading
+from ..tileset import TileSet
+from .jcloisterzone import read_jcloisterzone
+from .piece_list import read_piece_list
+from .tileset_toml import read_picture_folder, read_picture_sheet, read_tileset_toml
+
+READERS: dict[str, Callable[[Path, Reading], TileSet]] = {
+    ".toml": read_tileset_toml,
+    ".xml": read_jcloisterzone,
+    **dict.fromkeys(READABLE_SUFFIXES, read_picture_sheet),
+}
+"""By suffix. A file with any other is a piece list."""
+
+
+def read_set(path: Path, reading: Reading) -> TileSet:
+    with located(path):
+        if path.suffix.lower() in (".tsx", ".tmx", ".tmj", ".json"):
+            raise InputError(
+                "this kind of file holds no tile set; for a Tiled set, give its picture and --tile-size"
+            )
+        return (read_picture_folder if path.is_dir() else READERS.get(path.suffix.lower(), read_piece_list))(
+            path, reading
+        )

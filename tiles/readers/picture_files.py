@@ -1,0 +1,109 @@
+"""Finding the pictures of a set: in a folder, or on a sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError, located
+from ..files import cause
+from ..limits import SET_PIXELS, TILE_TYPES
+from ..pictures import READABLE_SUFFIXES, Pixels, picture_size, read_picture
+from ..reading import Reading
+from ..tile import Origin, Sheet
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """Square pictures of one size, by the name of their tile."""
+
+    pixels: dict[str, Pixels] = field(default_factory=dict)
+    origins: dict[str, Origin] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+def read_folder(folder: Path, names: Mapping[str, str]) -> Pictures:
+    """Every picture in the folder. A tile is called by its file's stem unless `names` has its file."""
+    files = _picture_files(folder)
+    TILE_TYPES.check(len(files))
+    sizes = {}
+    for path in files:
+        with located(path.name):
+            sizes[path] = picture_size(path)
+    if not sizes:
+        return Pictures()
+    side = _tile_size(sizes)
+    # A preview or a board is at least two tiles long. A picture nearer to a tile's size is more likely a slip.
+    strays = {path for path, size in sizes.items() if max(size) >= 2 * side and path.name not in names}
+    SET_PIXELS.check((len(files) - len(strays)) * side**2)
+    pictures = Pictures(
+        notes=tuple(f"{path.name} is passed over: it is too large for a tile" for path in sorted(strays))
+    )
+    for path in (path for path in files if path not in strays):
+        name = names.get(path.name, path.stem)
+        with located(path.name):
+            if sizes[path] != (side, side):
+                raise InputError(
+                    "it is {}x{} pixels, but the other tiles are {}x{}".format(*sizes[path], side, side)
+                )
+            if name in pictures.pixels:
+                raise InputError(f"{pictures.origins[name].path.name} is also a picture of tile {name!r}")
+            pictures.pixels[name] = read_picture(path)
+        pictures.origins[name] = Origin(path.resolve())
+    return pictures
+
+
+def read_sheet(path: Path, reading: Reading) -> Pictures:
+    """The tiles of a sheet, numbered in reading order from 0. Wholly transparent cells are gaps."""
+    if (size := reading.tile_size) is None:
+        raise InputError("a sheet of tiles needs --tile-size, and --margin and --spacing if it has them")
+    margin, spacing = reading.margin or 0, reading.spacing or 0
+    width, height = picture_size(path)
+    columns, rows = (_tiles_along(length, size, margin, spacing) for length in (width, height))
+    if not (columns and rows):
+        raise InputError(
+            f"{width}x{height} pixels do not divide into tiles of {size} with a margin of {margin} "
+            f"and a spacing of {spacing}; check --tile-size, --margin and --spacing"
+        )
+    TILE_TYPES.check(columns * rows)
+    SET_PIXELS.check(width * height)
+    pixels, pictures = read_picture(path), Pictures()
+    sheet = Sheet(width, height, columns, rows, margin, spacing)
+    for position in range(columns * rows):
+        y, x = (margin + n * (size + spacing) for n in divmod(position, columns))
+        if (cell := pixels[y : y + size, x : x + size]).any():
+            pictures.pixels[str(position)] = cell.copy()
+            pictures.origins[str(position)] = Origin(path.resolve(), position, sheet)
+    return pictures
+
+
+def _tiles_along(length: int, size: int, margin: int, spacing: int) -> int:
+    """How many tiles make this length, or 0. After the last there may be a margin, a spacing, both or neither."""
+    for after in (margin, 0, spacing, margin + spacing):
+        tiles, spare = divmod(length - margin - after + spacing, size + spacing)
+        if tiles > 0 and not spare:
+            return tiles
+    return 0
+
+
+def _picture_files(folder: Path) -> list[Path]:
+    try:
+        files = [
+            path for path in folder.iterdir() if path.suffix.lower() in READABLE_SUFFIXES and path.is_file()
+        ]
+    except OSError as error:
+        raise InputError(f"cannot be read: {cause(error)}") from None
+    return sorted((path for path in files if not path.name.startswith(".")), key=_natural_order)
+
+
+def _natural_order(path: Path) -> tuple[str, str]:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), path.stem.casefold()), path.name
+
+
+def _tile_size(sizes: Mapping[Path, tuple[int, int]]) -> int:
+    squares = Counter(width for width, height in sizes.values() if width == height)
+    if not squares:
+        path, (width, height) = next(iter(sizes.items()))
+        raise InputError(f"{path.name}: tiles are square, but it is {width}x{height} pixels")
+    return max(squares, key=lambda side: (squares[side], -side))

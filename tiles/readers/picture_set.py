@@ -1,0 +1,71 @@
+"""From a set's pictures to its tiles: exactly, or by sorting imperfect sides into kinds."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..errors import InputError
+from ..labelling import label_exactly
+from ..pictures import Pixels
+from ..pixels import has_corner_marks
+from ..reading import Reading
+from ..tile import Tile
+from ..tileset import TileSet
+from .picture_files import Pictures
+
+
+def label_pictures(name: str, pictures: Pictures, reading: Reading, colours: Mapping[str, int]) -> TileSet:
+    if not pictures.pixels:
+        raise InputError("there are no tile pictures here (PNG, GIF, BMP, WebP or JPEG)")
+    inner = {tile: cropped(pixels, reading.crop or 0) for tile, pixels in pictures.pixels.items()}
+    if reading.edge_kinds:
+        tileset = _label_by_kinds(name, inner, reading.edge_kinds)
+    else:
+        if reading.crop != 0:  # An explicit 0 is the user's word that the sides are as meant.
+            _check_exact(list(inner.values()), reading.crop or 0)
+        tileset = label_exactly(
+            name, inner, colours, segments=bool(colours) or _is_flat(list(inner.values()))
+        )
+    tiles = (
+        replace(t, picture=pictures.pixels[t.name], origin=pictures.origins[t.name]) for t in tileset.tiles
+    )
+    return replace(tileset, tiles=tuple(tiles), notes=pictures.notes)
+
+
+def cropped(pixels: Pixels, crop: int) -> Pixels:
+    size = len(pixels)
+    if 2 * crop >= size:
+        raise InputError(f"--crop {crop} leaves nothing of tiles that are {size} pixels wide")
+    return pixels[crop : size - crop, crop : size - crop]
+
+
+def _check_exact(pictures: list[Pixels], crop: int) -> None:
+    from ..imperfect.diagnosis import check_exact_reading
+
+    check_exact_reading(pictures, crop)
+
+
+def _is_flat(pictures: list[Pixels]) -> bool:
+    from ..imperfect.diagnosis import is_flat
+
+    return all(map(has_corner_marks, pictures)) or is_flat(pictures)
+
+
+def _label_by_kinds(name: str, pictures: Mapping[str, Pixels], kinds: int) -> TileSet:
+    from ..imperfect.flat import read_flat_segments
+    from ..imperfect.kinds import sort_sides
+
+    names, art = list(pictures), list(pictures.values())
+    sorting = sort_sides(art, kinds)
+    segments = read_flat_segments(art, sorting)
+    labels = [f"kind{kind + 1}" for kind in range(len(sorting.partners))]
+    partners = {}
+    for label, partner in zip(labels, sorting.partners):
+        if (other := f"{label} mirrored" if partner is None else labels[partner]) != label:
+            partners |= {label: other, other: label}
+    tiles = (
+        Tile(tile, tuple(labels[kind] for kind in sides), segments[at] if segments else None, count=None)
+        for at, (tile, sides) in enumerate(zip(names, sorting.kinds))
+    )
+    return TileSet(
+        name, tuple(tiles), partners, doubtful=frozenset((names[at], s) for at, s in sorting.doubtful)
+    )

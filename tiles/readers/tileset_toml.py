@@ -1,0 +1,133 @@
+"""A folder of pictures or a sheet, and the `tileset.toml` that may describe it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from ..combining import renamed, with_even_contacts
+from ..errors import InputError, find_name, located
+from ..keys import checked, parse_size, read_toml
+from ..pictures import colour_of, hex_of
+from ..plan import Feature, segments_of
+from ..reading import NonNegative, Reading
+from ..tile import Tile
+from ..tileset import TileSet
+from .pairs import parse_pairs
+from .picture_files import Pictures, read_folder, read_sheet
+from .picture_set import label_pictures
+from .planned import planned_tile
+
+FILE_NAME = "tileset.toml"
+
+
+class TileEntry(msgspec.Struct, frozen=True):
+    file: str | None = None
+    count: NonNegative | Literal["unlimited"] | None = None
+    edges: Annotated[list[str], msgspec.Meta(min_length=4, max_length=4)] | None = None
+    segments: list[str] | None = None
+
+
+class SetFile(Reading, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    sheet: str | None = None
+    border: str | int | None = None
+    start: str | int | None = None
+    size: str | None = None
+    pins: dict[NonNegative, str] = {}
+    partners: dict[str, str] = {}
+    colours: dict[str, str] = {}
+    labels: dict[str, str] = {}
+    tiles: dict[str, dict[str, Any]] = {}
+
+
+def read_picture_folder(folder: Path, reading: Reading) -> TileSet:
+    described = next((path for path in folder.glob("*") if path.name.lower() == FILE_NAME), None)
+    if not described:
+        return _build(folder, SetFile(), reading)
+    with located(described.name):
+        file = checked(read_toml(described), SetFile)
+    return _build(folder, file, reading)
+
+
+def read_picture_sheet(path: Path, reading: Reading) -> TileSet:
+    return _build(path.parent, SetFile(sheet=path.name), reading)
+
+
+def read_tileset_toml(path: Path, reading: Reading) -> TileSet:
+    return _build(path.parent, checked(read_toml(path), SetFile), reading)
+
+
+def _build(folder: Path, file: SetFile, reading: Reading) -> TileSet:
+    reading = reading.over(file)
+    entries = {}
+    for name, keys in file.tiles.items():
+        with located(f"tile {name!r}"):
+            entries[name] = checked(keys, TileEntry)
+    files = {entry.file: name for name, entry in entries.items() if entry.file}
+    pictures = read_sheet(folder / file.sheet, reading) if file.sheet else read_folder(folder, files)
+    colours = {name: _colour(name, text) for name, text in file.colours.items()}
+    read = _read_pixels(pictures, entries, reading, colours)
+    found = {tile.name: tile for tile in read.tiles} if read else {}
+    tiles = []
+    for name in dict.fromkeys([*entries, *pictures.pixels]):
+        with located(f"tile {name!r}"):
+            tiles.append(_tile(name, entries.get(name, TileEntry()), found.get(name), pictures, reading))
+    stated = file.partners | {second: first for first, second in file.partners.items()}
+    tileset = TileSet(
+        folder.name,
+        with_even_contacts(tiles),
+        partners={**(read.partners if read else {}), **stated},
+        turning=reading.rotate is not False,
+        border=None if file.border is None else str(file.border),
+        start=None
+        if file.start is None
+        else find_name("start tile", str(file.start), (tile.name for tile in tiles)),
+        size=parse_size(file.size) if file.size else None,
+        pins=tuple(file.pins.items()),
+        patterns=read.patterns if read and not any(entry.edges for entry in entries.values()) else {},
+        colours=colours,
+        doubtful=read.doubtful if read else frozenset(),
+        notes=pictures.notes,
+    )
+    with located("labels"):
+        labels = {tileset.find_label(old): new for old, new in file.labels.items()}
+    tileset = renamed(tileset, labels, {hex_of(colour): name for name, colour in colours.items()})
+    return replace(tileset, partners={**tileset.partners, **parse_pairs(reading.pairs, tileset.labels)})
+
+
+def _read_pixels(
+    pictures: Pictures, entries: dict[str, TileEntry], reading: Reading, colours: dict[str, int]
+) -> TileSet | None:
+    """What the pictures say, unless the file states the labels of them all."""
+    if entries and all(name in entries and entries[name].edges for name in pictures.pixels):
+        return None
+    return label_pictures("", pictures, reading, colours)
+
+
+def _tile(name: str, entry: TileEntry, read: Tile | None, pictures: Pictures, reading: Reading) -> Tile:
+    """What the file states about a tile, over what its pixels say."""
+    count = reading.copies if entry.count is None else None if entry.count == "unlimited" else entry.count
+    plan = [Feature.parse(line) for line in entry.segments or ()]
+    if entry.file and name not in pictures.pixels:
+        raise InputError(f"its picture {entry.file} is not beside the set's file")
+    if entry.edges:
+        segments = read.segments if read and list(read.edges) == entry.edges else None
+        tile = Tile(
+            name, tuple(entry.edges), segments, count, pictures.pixels.get(name), pictures.origins.get(name)
+        )
+    elif read:
+        tile = replace(read, count=count)
+    elif plan:
+        return planned_tile(name, plan, count)
+    else:
+        raise InputError("it has no picture, and neither edges nor segments")
+    return replace(tile, segments=segments_of(plan)) if plan else tile
+
+
+def _colour(name: str, text: str) -> int:
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?", text):
+        raise InputError(f"colours: {name} is {text!r}, which is not of the form #rrggbb")
+    return colour_of(text)

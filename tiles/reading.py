@@ -1,0 +1,29 @@
+"""The options that say how to read a user's tile set."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+Positive = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
+NonNegative = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+
+
+class Reading(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """None leaves a choice to the set's own file, or to the default."""
+
+    tile_size: Positive | None = None
+    margin: NonNegative | None = None
+    spacing: NonNegative | None = None
+    crop: NonNegative | None = None
+    edge_kinds: Annotated[int, msgspec.Meta(ge=1, le=256)] | None = None
+    rotate: bool | None = None
+    copies: Positive | None = None
+    sides: str | None = None
+    pairs: str | None = None
+
+    def given(self) -> dict[str, Any]:
+        """The reading options that are set, without the keys that a subclass adds."""
+        return {key: value for key in Reading.__struct_fields__ if (value := getattr(self, key)) is not None}
+
+    def over(self, defaults: "Reading") -> "Reading":
+        return Reading(**defaults.given() | self.given())
