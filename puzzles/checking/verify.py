@@ -1,0 +1,147 @@
+"""`verify`: check an answer again, without a solver."""
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from ...tiles.errors import VerificationError
+from ...tiles.files import PathLike
+from ..answer import Answer, Proof
+from ..answer_file import load_answer
+from ..question import Question
+from .ledger import Ledger
+from .pairing import Tally, unpaired
+from .tiling import Tiling
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What was found to hold, and what only a new search could check."""
+
+    checked: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+
+
+class _Certificate(msgspec.Struct, forbid_unknown_fields=True):
+    labels: list[dict[str, str | int]] | None = None
+    weights: dict[str, int] | None = None
+    scale: int = 0
+
+
+def verify(answer: Answer | PathLike) -> Verification:
+    """Check an answer or a saved one. Raises `VerificationError` with the first fault found.
+
+    >>> import tilewright
+    >>> verify(tilewright.solve(size="9x8")).checked
+    ['the parity certificate proves that there is no tiling']
+    """
+    if not isinstance(answer, Answer):
+        answer = load_answer(answer)
+    result = Verification()
+    if answer.board:
+        _check_board(answer, result)
+    elif answer.status in ("solved", "optimal") and not answer.count:
+        raise VerificationError(f"the answer is {answer.status} but holds no tiling")
+    if answer.status == "impossible":
+        _check_impossibility(answer, result)
+    elif answer.status == "optimal" or answer.bound is not None:
+        _check_bound(answer, result)
+    if (
+        answer.count
+        and (answer.status == "impossible" or not answer.count.tilings)
+        and answer.status != "unknown"
+    ):
+        if answer.count.tilings or answer.status != "impossible":
+            raise VerificationError(
+                f"the count {answer.count.tilings} contradicts the status {answer.status}"
+            )
+    elif answer.count:
+        result.unchecked.append("the count comes from a search, which cannot be rechecked")
+    elif answer.status == "unknown":
+        result.unchecked.append("the answer is unknown, so it has no verdict to check")
+    return result
+
+
+def _check_board(answer: Answer, result: Verification) -> None:
+    assert answer.board
+    if answer.status == "impossible":
+        raise VerificationError("the answer is impossible but holds a tiling")
+    tiling = Tiling(answer.question, answer.board, answer.sequence)
+    if fault := next(tiling.faults(answer.partial), None):
+        raise VerificationError(fault)
+    if answer.partial:
+        result.checked.append(f"the {len(answer.board):,} tiles of the partial board match")
+        return
+    result.checked.append(f"the tiling of {len(answer.board):,} tiles keeps every rule of its question")
+    if (value := tiling.value()) != answer.value:
+        raise VerificationError(f"{answer.question.objective} is {value} on this board, not {answer.value}")
+    if value is not None:
+        result.checked.append(f"{answer.question.objective} is {value}")
+
+
+def _check_impossibility(answer: Answer, result: Verification) -> None:
+    if not (proof := answer.proof):
+        raise VerificationError("the answer is impossible but gives no proof")
+    if proof.kind == "search":
+        result.unchecked.append("the proof is an exhaustive search, which cannot be rechecked")
+        return
+    certificate = _certificate(proof)
+    if certificate.labels is not None:
+        _check_tallies(answer.question, certificate.labels)
+    elif proof.kind == "parity" or _ceiling(Ledger(answer.question), certificate, 0) >= 0:
+        raise VerificationError("the certificate's facts do not add up to a contradiction")
+    result.checked.append(f"the {proof.kind} certificate proves that there is no tiling")
+
+
+def _check_bound(answer: Answer, result: Verification) -> None:
+    objective, proof = answer.question.objective, answer.proof
+    if not objective or answer.bound is None or not proof:
+        raise VerificationError("a bound needs an objective and a proof")
+    if answer.status == "optimal" and answer.value != answer.bound:
+        raise VerificationError(
+            f"the answer is optimal, but its value {answer.value} is not its bound {answer.bound}"
+        )
+    if answer.value is not None and objective.sign * answer.value > objective.sign * answer.bound:
+        raise VerificationError(f"the value {answer.value} is better than the bound {answer.bound}")
+    if proof.kind == "search":
+        result.unchecked.append(f"the bound {answer.bound} comes from a search, which cannot be rechecked")
+        return
+    certificate, ledger = _certificate(proof), Ledger(answer.question)
+    if certificate.scale < 1:
+        raise VerificationError("the certificate of a bound needs a positive scale")
+    proved = _ceiling(ledger, certificate, certificate.scale) // (certificate.scale * ledger.score[1])
+    if proved > objective.sign * answer.bound:
+        raise VerificationError(
+            f"the certificate proves the bound {objective.sign * proved}, not {answer.bound}"
+        )
+    result.checked.append(f"the counting certificate proves the bound {answer.bound}")
+
+
+def _certificate(proof: Proof) -> _Certificate:
+    try:
+        return msgspec.convert(proof.certificate, _Certificate)
+    except msgspec.ValidationError as error:
+        raise VerificationError(f"the certificate is malformed: {error}") from None
+
+
+def _check_tallies(question: Question, claimed: list[dict[str, str | int]]) -> None:
+    failing = [tally._asdict() for tally in unpaired(question)]
+    if not claimed:
+        raise VerificationError("the certificate lists no label")
+    for tally in claimed:
+        if tally not in failing:
+            figures = ", ".join(f"{key} {tally.get(key)}" for key in Tally._fields)
+            raise VerificationError(
+                f"the certificate says {figures}, which is not a count that fails in this question"
+            )
+
+
+def _ceiling(ledger: Ledger, certificate: _Certificate, scale: int) -> int:
+    if certificate.weights is None:
+        raise VerificationError("the certificate has no weights")
+    try:
+        return ledger.ceiling(certificate.weights, scale)
+    except KeyError as name:
+        raise VerificationError(
+            f"the certificate uses {name}, which is not a fact about this question"
+        ) from None

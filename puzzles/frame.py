@@ -1,0 +1,97 @@
+"""The cells that a question asks about."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from textwrap import dedent
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..tiles.errors import InputError
+from ..tiles.limits import CELLS
+from ..tiles.tile import STEPS
+
+OUTSIDE = -1
+_CELL_MARKS, _HOLE_MARKS = "#xXoO*1\u2588", ". _-0"
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`mask[y, x]` is true where there is a cell. Cells are numbered in reading order."""
+
+    mask: NDArray[np.bool_]
+    wrap: bool = False
+
+    @classmethod
+    def rectangle(cls, width: int, height: int, wrap: bool = False) -> "Frame":
+        CELLS.check(width * height)
+        return cls(np.ones((height, width), bool), wrap)
+
+    @classmethod
+    def drawn(cls, text: str, wrap: bool = False) -> "Frame":
+        """From rows of `#` for a cell and `.` for a hole, on lines or between slashes.
+
+        >>> Frame.drawn("###/#.#/###").cells
+        8
+        """
+        rows = [row.rstrip() for row in re.split(r"[\n/]", dedent(text.replace("\r", ""))) if row.strip()]
+        if not any(row[1::2].strip() for row in rows) and rows:
+            rows = [row[::2] for row in rows]  # Typed with a space between the cells.
+        for number, row in enumerate(rows, 1):
+            if odd := row.strip(_CELL_MARKS + _HOLE_MARKS):
+                raise InputError(f"row {number} has {odd[0]!r}; draw a cell as # and a hole as .")
+        width = max(map(len, rows), default=0)
+        CELLS.check(width * len(rows))
+        mask = np.array([[mark in _CELL_MARKS for mark in row.ljust(width)] for row in rows], bool)
+        if not mask.any():
+            raise InputError("there is no cell in it; draw a cell as #")
+        return cls(mask, wrap)
+
+    def __contains__(self, cell: tuple[int, int]) -> bool:
+        x, y = cell
+        return 0 <= x < self.width and 0 <= y < self.height and bool(self.mask[y, x])
+
+    def __str__(self) -> str:
+        if self.is_rectangle:
+            return f"{self.width}x{self.height}"
+        return "/".join("".join(".#"[cell] for cell in row) for row in self.mask.tolist())
+
+    @property
+    def width(self) -> int:
+        return int(self.mask.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.mask.shape[0])
+
+    @cached_property
+    def cells(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @property
+    def is_rectangle(self) -> bool:
+        return self.cells == self.mask.size
+
+    @cached_property
+    def numbers(self) -> NDArray[np.int32]:
+        """`numbers[y, x]` is the number of that cell, or `OUTSIDE`."""
+        numbers = np.full(self.mask.shape, OUTSIDE, np.int32)
+        numbers[self.mask] = np.arange(self.cells)
+        return numbers
+
+    @cached_property
+    def neighbours(self) -> NDArray[np.int32]:
+        """`neighbours[cell, side]` is the cell across that side, or `OUTSIDE`."""
+        return np.stack([self.shifted(dx, dy) for dx, dy in STEPS], axis=1)
+
+    @property
+    def outer_sides(self) -> int:
+        return int(np.count_nonzero(self.neighbours == OUTSIDE))
+
+    def shifted(self, dx: int, dy: int) -> NDArray[np.int32]:
+        """For each cell, the cell one step away, or `OUTSIDE`."""
+        padded = (
+            np.pad(self.numbers, 1, "wrap") if self.wrap else np.pad(self.numbers, 1, constant_values=OUTSIDE)
+        )
+        return padded[1 + dy : 1 + dy + self.height, 1 + dx : 1 + dx + self.width][self.mask]
