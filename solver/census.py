@@ -1,0 +1,179 @@
+"""`count`: how many tilings there are."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..puzzles.answer import Answer, Count, Proof
+from ..puzzles.asking import Puzzle, ask
+from ..puzzles.checking.ledger import Ledger
+from ..tiles.errors import InputError
+from .clock import DEFAULT_TIME_LIMIT, Clock, OnProgress
+from .deciding import Settings, refute_by_counting
+from .engines import ENGINES, Attempt, check_takes
+from .enumeration import check_countable, enumerate_into, enumerator
+from .findings import verified
+from .frontier import FrontierCount, surface_of
+from .narrowing import frame_symmetries, symmetries
+from .problem import Layout, Problem
+from .race import Finish, Runner, Work, race
+from .solving import finished
+
+DEFAULT_MEMORY_MB = 1024
+
+
+class _Census(Finish):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lower_bound = 0
+        self.result: tuple[int, str] | None = None
+        """The exact count, and the engine that found it."""
+
+    def at_least(self, tilings: int) -> None:
+        self.lower_bound = max(self.lower_bound, tilings)
+
+    def exactly(self, tilings: int, engine: str) -> None:
+        self.result = tilings, engine
+        self.reached.set()
+
+    def describe(self) -> str:
+        return f"{self.lower_bound:,} tilings so far"
+
+
+def count(
+    puzzle: Puzzle = None,
+    *,
+    distinct: bool = False,
+    engine: str = "auto",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    memory: int = DEFAULT_MEMORY_MB,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: OnProgress = None,
+    **keys: Any,
+) -> Answer:
+    """Count the tilings of a frame. With `distinct`, boards that are turns of each other count once.
+
+    `memory` caps the merged frontiers, in megabytes. An unfinished count is `unknown`, and a lower bound.
+
+    >>> count(tiles="knots", size="4x4")
+    <Answer solved, count = 2594>
+    """
+    question = ask(puzzle, **keys)
+    check_countable(question)
+    if memory < 1:
+        raise InputError("memory must be at least 1 megabyte")
+    settings = Settings.of(engine, seed, jobs, more_engines=("frontier",))
+    clock, census = Clock(time_limit, progress), _Census()
+    if settings.engine == "auto" and (proof := refute_by_counting(Ledger(question))):
+        return finished(
+            Answer(question, "impossible", "counting", proof=proof, count=Count(0, distinct)), seed, clock
+        )
+    race(
+        _runners(Attempt(question, seed), settings, census, distinct, memory << 20),
+        census,
+        clock,
+        settings.cores,
+    )
+    tilings, engine = census.result or (census.lower_bound, settings.engine)
+    answer = Answer(
+        question, "solved" if census.result else "unknown", engine, count=Count(tilings, distinct)
+    )
+    if census.result and not tilings:
+        answer = replace(
+            answer, status="impossible", proof=Proof("search", "An exhaustive search finds no tiling.")
+        )
+    return finished(answer, seed, clock)
+
+
+def _runners(
+    attempt: Attempt, settings: Settings, census: _Census, distinct: bool, memory: int
+) -> list[Runner]:
+    question, problem = attempt.question, attempt.problem
+    if settings.engine == "frontier":
+        check_takes("frontier", ENGINES["backtrack"].rules, question)
+    lister = enumerator(question, "auto" if settings.engine == "frontier" else settings.engine)
+    # Burnside's lemma needs the question to look the same however the board is turned, and pins spoil that.
+    if lister == "cpsat" or (distinct and symmetries(problem) != frame_symmetries(problem)):
+        return [Runner(_by_listing(attempt, lister, census, distinct))]
+    fold = symmetries(problem) if distinct else 1
+    walkers = [
+        Runner(_by_walking(attempt, census, fold, walker, settings.cores, memory))
+        for walker in range(settings.cores)
+    ]
+    merging = Runner(_by_merging(attempt, census, fold, memory))
+    if settings.engine != "auto":
+        return [merging] if settings.engine == "frontier" else walkers
+    # Frontiers merge when copies abound; with single tiles nearly every partial tiling is its own state.
+    if (problem.most == 1).mean() < 0.5 if problem.lots else True:
+        return [replace(merging, share=4.0 * settings.cores), *walkers]
+    return [*walkers, replace(merging, share=0.25)]
+
+
+def _by_merging(attempt: Attempt, census: _Census, fold: int, memory: int) -> Work:
+    problem = attempt.narrowed
+    total = yield from FrontierCount(problem, surface_of(problem, _rows(problem))).run(memory)
+    if total is not None:
+        yield from _finish(attempt, census, total, fold, memory, "frontier")
+
+
+def _by_walking(attempt: Attempt, census: _Census, fold: int, walker: int, walkers: int, memory: int) -> Work:
+    from .search.backtrack import SLICE
+
+    search, each_stands_for = attempt.backtracker(walkers), attempt.up_to_turning[1]
+    for _ in search.walk(walker, stop_at_tilings=False):
+        census.at_least(-(-search.tilings * each_stands_for // fold))
+        yield SLICE
+    census.at_least(-(-search.tilings * each_stands_for // fold))
+    if search.exhausted:
+        yield from _finish(attempt, census, search.tilings * each_stands_for, fold, memory, "backtrack")
+
+
+def _finish(attempt: Attempt, census: _Census, total: int, fold: int, memory: int, engine: str) -> Work:
+    """By Burnside's lemma, the boards up to turning are the mean, over the turns, of those that each leaves alone."""
+    census.at_least(-(-total // fold))
+    problem = attempt.narrowed
+    # A tile with four turns that is used once cannot be in a board that looks the same turned.
+    for part, turns in {1: [], 2: [(2, 1)], 4: [(2, 1), (4, 2)]}[
+        fold if attempt.up_to_turning[1] == 1 else 1
+    ]:
+        symmetric = yield from FrontierCount(problem, surface_of(problem, _rows(problem), part)).run(memory)
+        if symmetric is None:
+            return
+        total += turns * symmetric
+    census.exactly(total // fold, engine)
+
+
+def _by_listing(attempt: Attempt, engine: str, census: _Census, distinct: bool) -> Work:
+    problem = attempt.problem
+    turns = range(0, 4, 4 // frame_symmetries(problem)) if distinct else range(0)
+    periods = np.append(np.bincount(problem.lot_of)[problem.lot_of], 1)
+    firsts = np.arange(problem.blank + 1) - np.append(problem.forms & 3, 0)
+    cell_from = [np.rot90(problem.frame.numbers, -n)[problem.frame.mask] for n in turns]
+    seen: set[bytes] = set()
+
+    def take(layout: Layout) -> None:
+        if not census.lower_bound:
+            verified(attempt.question, problem.board(layout), None, engine)
+        if distinct:
+            first, period = firsts[layout], periods[layout]
+            seen.add(
+                min(
+                    (first + (layout - first + n) % period)[cells].tobytes()
+                    for n, cells in zip(turns, cell_from)
+                )
+            )
+        census.at_least(len(seen) if distinct else census.lower_bound + 1)
+
+    yield from enumerate_into(
+        take, lambda: census.exactly(census.lower_bound, engine), attempt, engine, census
+    )
+
+
+def _rows(problem: Problem) -> Layout:
+    """The cells by rows along the shorter side, which keeps the frontier short."""
+    numbers = (
+        problem.frame.numbers if problem.frame.width <= problem.frame.height else problem.frame.numbers.T
+    )
+    return numbers[numbers >= 0]

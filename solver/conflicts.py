@@ -1,0 +1,83 @@
+"""Why a search found nothing: a small set of the user's own rules and pins that already conflict."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..puzzles.answer import Proof
+from ..puzzles.question import Question
+from .clock import Clock
+from .deciding import Settings, decide
+
+
+class _Demand(NamedTuple):
+    """One thing that the user asked for: a field of the question, and the item in it."""
+
+    field: str
+    item: Any
+    text: str
+
+
+def explain(question: Question, settings: Settings, clock: Clock, seconds_a_try: float) -> Proof:
+    """Drop demands, in halving batches, for as long as what remains is still proved impossible."""
+    needed = demands = _demands(question)
+    settled, relief = True, None
+    batch = max(1, len(needed) // 2)
+    while needed and batch:
+        for dropped in [needed[at : at + batch] for at in range(0, len(needed), batch)]:
+            rest = [demand for demand in needed if demand not in dropped]
+            status = (
+                decide(_asking_only(question, rest), settings, clock.part(seconds_a_try)).status
+                if clock.left
+                else "unknown"
+            )
+            if status == "impossible":
+                needed = rest
+            elif batch == 1:
+                settled &= status != "unknown"
+                if status != "unknown" and len(needed) == len(demands):
+                    relief = relief or dropped[0]
+        batch //= 2
+    if not needed:
+        return Proof(
+            "search", "An exhaustive search shows that these tiles cannot be matched in this frame at all."
+        )
+    texts = [demand.text for demand in needed]
+    listed = "; ".join(texts[:12]) + (f"; and {len(texts) - 12} more" if len(texts) > 12 else "")
+    nearest = f"Without {relief.text} there is a tiling." if relief else None
+    minimal = " Each is needed for the conflict." * (settled and len(needed) > 1)
+    return Proof("search", f"An exhaustive search finds no tiling with {listed}.{minimal}", nearest=nearest)
+
+
+def _demands(question: Question) -> list[_Demand]:
+    demands = [_Demand("pins", pin, f"the pin {pin}") for pin in question.pins if question.order is None]
+    for field in ("closed", "connected", "apart"):
+        demands += [_Demand(field, item, f"{field} = {item}") for item in getattr(question, field)]
+    demands += [
+        _Demand("minimums", item, f"at least {item[1]} of tile {item[0]}")
+        for item in question.minimums.items()
+    ]
+    demands += [_Demand("use_all", True, "use_all")] * (question.use_all and question.frame is not None)
+    demands += [_Demand("border", question.border, f"border = {question.border}")] * (
+        question.strict_border is not None
+    )
+    return demands + [_Demand("order", question.order, "the order of the draw")] * (
+        question.order is not None
+    )
+
+
+def _asking_only(question: Question, demands: list[_Demand]) -> Question:
+    def items(field: str) -> tuple[Any, ...]:
+        return tuple(demand.item for demand in demands if demand.field == field)
+
+    return replace(
+        question,
+        pins=items("pins") if question.order is None else question.pins,
+        closed=items("closed"),
+        connected=items("connected"),
+        apart=items("apart"),
+        minimums=dict(items("minimums")),
+        use_all=bool(items("use_all")) or not question.frame,
+        border=question.border if items("border") else None,
+        order=question.order if items("order") else None,
+        objective=None,
+    )

@@ -1,0 +1,1 @@
+"""Proofs and bounds that forget positions. Each comes with a certificate for the verifier."""

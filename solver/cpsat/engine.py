@@ -1,0 +1,138 @@
+"""Running CP-SAT: to solve or improve, and to enumerate."""
+
+from collections.abc import Callable
+from itertools import count
+from math import floor, inf
+
+from ortools.sat.python import cp_model
+
+from ..findings import Findings
+from ..problem import Layout, Problem
+from ..race import Finish, Work
+from .objectives import SCORES
+from .rules import add_rules
+from .variables import StoppedError, Variables, model_size
+
+_SECONDS_TO_BUILD_A_BOOLEAN = 1e-5
+_SECONDS_A_DETERMINISTIC_UNIT = 2.0
+
+
+class Model(Variables):
+    """All the rules of a question, and its objective."""
+
+    def __init__(self, problem: Problem, stopped: Callable[[], bool] = bool, canonical: bool = False) -> None:
+        super().__init__(problem, stopped, canonical)
+        add_rules(self)
+        self.score: cp_model.IntVar | None = None
+        if objective := problem.question.objective:
+            self.score = self.cp.new_int_var(-4 * problem.cells, 10**9, "score")
+            self.cp.add(self.score == SCORES[objective.kind](self, objective.terrain))
+            self.cp.maximize(self.score)
+
+
+class _OnSolution(cp_model.CpSolverSolutionCallback):
+    def __init__(self, model: Model, take: Callable[[Layout], None]) -> None:
+        super().__init__()
+        self._model, self._take = model, take
+        self.failure: Exception | None = None
+
+    def on_solution_callback(self) -> None:
+        try:
+            self._take(self._model.layout(self.response_proto.solution))
+        except Exception as failure:  # It must not unwind through the solver's own threads.
+            self.failure = failure
+            self.stop_search()
+
+
+def cpsat_search(
+    problem: Problem, findings: Findings, seed: int, workers: int = 1, first_slice: float = inf
+) -> Work:
+    try:
+        model = Model(problem, findings.reached.is_set)
+    except StoppedError:
+        return
+    yield model_size(problem) * _SECONDS_TO_BUILD_A_BOOLEAN
+    yield from search_model(model, findings, seed, workers, first_slice)
+
+
+def search_model(model: Model, findings: Findings, seed: int, workers: int, first_slice: float = inf) -> Work:
+    """CP-SAT cannot pause, so to share a core it starts again, each time for three times as long."""
+    problem = model.problem
+    for attempt in count():
+        solver = _solver(model, seed + attempt, workers)
+        solver.parameters.max_deterministic_time = first_slice * 3**attempt / _SECONDS_A_DETERMINISTIC_UNIT
+        least = _ask_for_better(model, findings)
+        if model.score is not None:
+            # Below `least` nothing was searched, so the bound cannot fall further than just under it.
+            solver.best_bound_callback = lambda bound, least=least: findings.cap_by_search(  # type: ignore[misc]
+                problem, floor(max(bound, -inf if least is None else least - 1) + 1e-6)
+            )
+        status = _solve(solver, model, findings, lambda layout: findings.offer(problem, layout, "cpsat"))
+        findings.stats.update(conflicts=solver.num_conflicts, branches=solver.num_branches)
+        if status == cp_model.OPTIMAL:
+            findings.cap_by_search(problem, round(solver.objective_value))
+        elif status == cp_model.INFEASIBLE and least is None:
+            findings.refute(problem, "cpsat")
+        elif status == cp_model.INFEASIBLE and least is not None:
+            findings.cap_by_search(problem, least - 1)
+        else:
+            yield max(0.01, solver.deterministic_time * _SECONDS_A_DETERMINISTIC_UNIT)
+            continue
+        return
+
+
+def enumerate_layouts(problem: Problem, finish: Finish, seed: int, take: Callable[[Layout], None]) -> bool:
+    """Give each tiling to `take`, once. Returns whether they were all found."""
+    try:
+        model = Model(problem, finish.reached.is_set, canonical=True)
+    except StoppedError:
+        return False
+    solver = _solver(model, seed, workers=1)
+    solver.parameters.enumerate_all_solutions = True
+    status = _solve(solver, model, finish, take)
+    return status in (cp_model.OPTIMAL, cp_model.INFEASIBLE) and not finish.reached.is_set()
+
+
+def _ask_for_better(model: Model, findings: Findings) -> int | None:
+    """Demand the least score still worth finding, and start from the best tiling. Returns that score."""
+    if model.score is None:
+        return None
+    best, least = findings.best, findings.floor
+    if least is not None:
+        model.cp.add(model.score >= least)
+    if findings.ceiling:
+        model.cp.add(model.score <= findings.ceiling.score)
+    if best and model.problem.question is findings.question:
+        model.hint(model.problem.layout(best.board, best.sequence))
+    return least
+
+
+def _solver(model: Model, seed: int, workers: int) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    parameters = solver.parameters
+    parameters.random_seed = seed % 2**31
+    parameters.catch_sigint_signal = False  # Ctrl-C is the race's to handle.
+    parameters.num_workers = workers if model.score is not None else 1
+    if parameters.num_workers == 1:
+        # The model is already tight; on these questions the analysis costs more than it saves.
+        parameters.cp_model_presolve = False
+        parameters.cp_model_probing_level = 0
+        parameters.symmetry_level = 0
+        parameters.linearization_level = 0
+    return solver
+
+
+def _solve(
+    solver: cp_model.CpSolver, model: Model, finish: Finish, take: Callable[[Layout], None]
+) -> cp_model.CpSolverStatus:
+    callback = _OnSolution(model, take)
+    finish.stoppers.append(solver.stop_search)
+    try:
+        status = solver.solve(model.cp, callback)
+    finally:
+        finish.stoppers.remove(solver.stop_search)
+    if callback.failure:
+        raise callback.failure
+    if status == cp_model.MODEL_INVALID:
+        raise AssertionError(f"the CP-SAT model is invalid: {model.cp.validate()}")
+    return status

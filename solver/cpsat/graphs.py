@@ -1,0 +1,113 @@
+"""Graphs whose nodes and links depend on the tiling, and the two things that rules ask of them."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from ortools.sat.python import cp_model
+
+from ...puzzles.frame import OUTSIDE
+from .variables import Literal, Variables
+
+
+@dataclass
+class Graph:
+    exists: dict[Hashable, Literal] = field(default_factory=dict)
+    links: list[tuple[Hashable, Hashable, Literal]] = field(default_factory=list)
+    """Two nodes, and the literal that joins them. It implies that both exist."""
+    openings: list[tuple[Hashable, Literal]] = field(default_factory=list)
+    """A node, and a literal that leaves its region open."""
+    in_cell: defaultdict[int, list[Hashable]] = field(default_factory=lambda: defaultdict(list))
+
+
+def figure_graph(model: Variables) -> Graph:
+    """The filled cells, joined across their seams."""
+    graph = Graph({cell: ~model.blank[cell] for cell in model.cells()})
+    for cell in model.cells():
+        for other in model.neighbours[cell][1:3]:
+            if other not in (OUTSIDE, cell):
+                graph.links.append((cell, other, model.both(graph.exists[cell], graph.exists[other])))
+    return graph
+
+
+def terrain_graph(model: Variables, terrain: str) -> Graph:
+    """Node (cell, n) is the n-th segment of the terrain on whichever tile stands in the cell."""
+    having: defaultdict[int, list[int]] = defaultdict(list)
+    # By side: the pieces whose segment n has the terrain's k-th contact, counting from the north or west.
+    reaching: list[defaultdict[tuple[int, int], list[int]]] = [defaultdict(list) for _ in range(4)]
+    for piece, segments in enumerate(model.problem.segments):
+        number = {segment: n for n, segment in enumerate(segments.of_terrain(terrain))}
+        for n in number.values():
+            having[n].append(piece)
+        for side, run in enumerate(segments.contacts):
+            for k, segment in enumerate(each for each in (run if side < 2 else run[::-1]) if each in number):
+                reaching[side][k, number[segment]].append(piece)
+    graph = Graph()
+    for cell in model.cells():
+        for n, pieces in having.items():
+            if (exists := model.any_of(cell, pieces)) is not model.false:
+                graph.exists[cell, n] = exists
+                graph.in_cell[cell].append((cell, n))
+    for cell in model.cells():
+        for side, other in enumerate(model.neighbours[cell]):
+            for (k, n), pieces in reaching[side].items():
+                if (touches := model.any_of(cell, pieces)) is model.false:
+                    continue
+                graph.openings.append(
+                    ((cell, n), touches if other == OUTSIDE else model.both(touches, model.blank[other]))
+                )
+                for (j, m), facing in (
+                    reaching[side ^ 2].items() if other != OUTSIDE and side in (1, 2) else ()
+                ):
+                    if j == k and (cell, n) != (other, m):
+                        link = model.both(touches, model.any_of(other, facing))
+                        graph.links += [((cell, n), (other, m), link)] * (link is not model.false)
+    return graph
+
+
+def connect(model: Variables, graph: Graph, members: dict[Hashable, Literal]) -> list[Literal]:
+    """Make the members one connected piece, or none. Returns the literals of which one marks its root.
+
+    The first member is the root. Every other has a parent among the members that is nearer to the root,
+    and since depths fall along every chain of parents, each chain ends at the root.
+    """
+    cp = model.cp
+    depth = {node: cp.new_int_var(0, len(members), "") for node in members}
+    roots: dict[Hashable, Literal] = {}
+    none_yet: Literal = ~model.false
+    for node, member in members.items():
+        roots[node], none_yet = model.both(none_yet, member), model.both(none_yet, ~member)
+        cp.add(depth[node] == 0).only_enforce_if(roots[node])
+        cp.add(depth[node] == 0).only_enforce_if(~member)
+    parents: defaultdict[Hashable, list[Literal]] = defaultdict(list)
+    for first, second, link in graph.links:
+        for child, parent in ((first, second), (second, first)):
+            parents[child].append(chosen := model.new_bool())
+            cp.add_bool_and([link, members[parent]]).only_enforce_if(chosen)
+            cp.add(depth[child] > depth[parent]).only_enforce_if(chosen)
+            if model.canonical:  # Depths are the true distances, and every nearer neighbour is a parent.
+                cp.add(depth[child] <= depth[parent] + 1).only_enforce_if(link)
+                cp.add(depth[child] <= depth[parent]).only_enforce_if([link, ~chosen])
+    for node, member in members.items():
+        cp.add_bool_or([~member, roots[node], *parents[node]])
+    return list(roots.values())
+
+
+def closed_regions(model: Variables, graph: Graph) -> list[cp_model.IntVar]:
+    """Literals of which at most one is true in each closed region, and none in an open one.
+
+    A region's nodes share a name, which is 0 if it is open. A node counts only if the name is its own.
+    """
+    cp = model.cp
+    name = {node: cp.new_int_var(0, number, "") for number, node in enumerate(graph.exists, 1)}
+    counted = []
+    for number, (node, exists) in enumerate(graph.exists.items(), 1):
+        counted.append(model.new_bool())
+        cp.add_implication(counted[-1], exists)
+        cp.add(name[node] == number).only_enforce_if(counted[-1])
+    for first, second, link in graph.links:
+        cp.add(name[first] == name[second]).only_enforce_if(link)
+    for node, opening in graph.openings:
+        if opening is not model.false:
+            cp.add(name[node] == 0).only_enforce_if(opening)
+    return counted

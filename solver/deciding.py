@@ -1,0 +1,73 @@
+"""The order of work on one question: count, then search."""
+
+import os
+from dataclasses import dataclass, replace
+
+from ..puzzles.answer import Answer, Proof
+from ..puzzles.checking.ledger import Ledger
+from ..puzzles.question import Question
+from ..tiles.errors import InputError, find_name
+from .clock import Clock
+from .counting.arguments import simple_refutation
+from .engines import ENGINES
+from .findings import Findings, Found
+from .lineup import line_up
+from .race import race
+
+
+@dataclass(frozen=True)
+class Settings:
+    engine: str = "auto"
+    seed: int = 0
+    jobs: int | None = None
+
+    @classmethod
+    def of(cls, engine: str, seed: int, jobs: int | None, more_engines: tuple[str, ...] = ()) -> "Settings":
+        if seed < 0 or (jobs is not None and jobs < 1):
+            raise InputError("the seed cannot be negative, and jobs must be at least 1")
+        return cls(find_name("engine", engine, ["auto", *ENGINES, *more_engines]), seed, jobs)
+
+    @property
+    def cores(self) -> int:
+        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return min(self.jobs, 4 * usable) if self.jobs else usable
+
+
+def decide(
+    question: Question,
+    settings: Settings,
+    clock: Clock,
+    start: Found | None = None,
+    wanted: int | None = None,
+) -> Answer:
+    """`start` is a tiling to improve on. With a `wanted` score, stop once it is reached or ruled out."""
+    findings = Findings(question, wanted)
+    if start:
+        findings.keep(start)
+    try:
+        if settings.engine == "auto":
+            ledger = Ledger(question)
+            if not start and (proof := refute_by_counting(ledger)):
+                return Answer(question, "impossible", "counting", proof=proof)
+            if question.objective:
+                from .counting.linear import linear_ceiling
+
+                findings.cap(linear_ceiling(ledger))
+        if not findings.reached.is_set():
+            race(
+                line_up(question, settings.engine, findings, settings.seed, settings.cores),
+                findings,
+                clock,
+                settings.cores,
+            )
+    except KeyboardInterrupt:
+        clock.interrupted.set()
+    return replace(findings.answer(settings.engine), stats=dict(findings.stats))
+
+
+def refute_by_counting(ledger: Ledger) -> Proof | None:
+    if proof := simple_refutation(ledger):
+        return proof
+    from .counting.linear import linear_refutation
+
+    return linear_refutation(ledger)

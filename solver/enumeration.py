@@ -1,0 +1,155 @@
+"""`solve_all`: every tiling of a frame, one after the other."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from ..puzzles.answer import Answer, Proof, Status
+from ..puzzles.asking import Puzzle, ask
+from ..puzzles.checking.ledger import Ledger
+from ..puzzles.question import Question
+from ..tiles.errors import InputError
+from .clock import DEFAULT_TIME_LIMIT, Clock, OnProgress
+from .deciding import Settings, refute_by_counting
+from .engines import ENGINES, Attempt, check_takes
+from .findings import verified
+from .problem import Layout
+from .race import Finish, Runner, Work, race
+
+
+def check_countable(question: Question) -> None:
+    if not question.frame:
+        raise InputError("tilings are listed and counted in a fixed frame, so size = any will not do")
+    if question.objective:
+        raise InputError(
+            "an objective picks one tiling; leave out maximize and minimize to list or count them all"
+        )
+    if question.order is not None:
+        raise InputError("tilings cannot be listed or counted under an order of the draw")
+
+
+def enumerator(question: Question, engine: str) -> str:
+    """The engine that lists the question's tilings."""
+    if engine == "auto":
+        return "backtrack" if ENGINES["backtrack"].takes(question) else "cpsat"
+    if engine == "local":
+        raise InputError(
+            "local search cannot list or count every tiling; use --engine auto, backtrack or cpsat"
+        )
+    check_takes(engine, ENGINES[engine].rules, question)
+    return engine
+
+
+def enumerate_into(
+    take: Callable[[Layout], None], done: Callable[[], None], attempt: Attempt, engine: str, finish: Finish
+) -> Work:
+    """Give each tiling to `take`, and call `done` if they were all found."""
+    if engine == "cpsat":
+        from .cpsat.engine import enumerate_layouts
+
+        if enumerate_layouts(attempt.narrowed, finish, attempt.seed, take):
+            done()
+        return
+    from .search.backtrack import SLICE, Backtracker
+
+    for layout in Backtracker(attempt.narrowed, attempt.forecast, attempt.seed, 1).walk(
+        0, stop_at_tilings=True
+    ):
+        if layout is not None:
+            take(layout)
+        yield SLICE
+    done()
+
+
+class Tilings:
+    """The tilings of a question, found as they are asked for. Afterwards `status` says how it ended."""
+
+    def __init__(self, question: Question, settings: Settings, clock: Clock, limit: int | None) -> None:
+        check_countable(question)
+        if limit is not None and limit < 1:
+            raise InputError("the limit must be at least 1")
+        self.question, self.engine = question, enumerator(question, settings.engine)
+        self.found, self.complete = 0, False
+        self.proof: Proof | None = None
+        self._settings, self._clock, self._limit = settings, clock, limit
+        self._answers = self._search()
+
+    def __iter__(self) -> Iterator[Answer]:
+        return self._answers
+
+    @property
+    def status(self) -> Status:
+        """`solved` once all the tilings, or as many as asked for, have been given."""
+        if self.complete and not self.found:
+            return "impossible"
+        return "solved" if self.complete or self.found == self._limit else "unknown"
+
+    def _search(self) -> Iterator[Answer]:
+        if self._settings.engine == "auto" and (proof := refute_by_counting(Ledger(self.question))):
+            self.proof, self.complete = proof, True
+            return
+        attempt, finish = Attempt(self.question, self._settings.seed), Finish()
+        layouts: queue.Queue[Layout] = queue.Queue(maxsize=64)
+        exhausted = threading.Event()
+        failures: list[BaseException] = []
+
+        def take(layout: Layout) -> None:
+            while not finish.reached.is_set():
+                with suppress(queue.Full):
+                    return layouts.put(layout, timeout=0.02)
+            return dropped.append(layout)
+
+        def run() -> None:
+            try:
+                race(
+                    [Runner(enumerate_into(take, exhausted.set, attempt, self.engine, finish))],
+                    finish,
+                    self._clock,
+                    1,
+                )
+            except BaseException as failure:
+                failures.append(failure)
+
+        dropped: list[Layout] = []
+        searcher = threading.Thread(target=run, daemon=True)
+        searcher.start()
+        try:
+            while self.found != self._limit and (searcher.is_alive() or not layouts.empty()):
+                with suppress(queue.Empty):
+                    board = attempt.problem.board(layouts.get(timeout=0.01))
+                    verified(self.question, board, None, self.engine)
+                    self.found += 1
+                    yield Answer(self.question, "solved", self.engine, board, seconds=self._clock.seconds)
+        except KeyboardInterrupt:
+            self._clock.interrupted.set()
+        finally:
+            finish.reached.set()
+            searcher.join()
+        if failures:
+            raise failures[0]
+        self.complete = (
+            exhausted.is_set() and layouts.empty() and not dropped and not self._clock.interrupted.is_set()
+        )
+        if self.complete and not self.found:
+            self.proof = Proof("search", "An exhaustive search finds no tiling.")
+
+
+def solve_all(
+    puzzle: Puzzle = None,
+    *,
+    limit: int | None = None,
+    engine: str = "auto",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    seed: int = 0,
+    progress: OnProgress = None,
+    **keys: Any,
+) -> Tilings:
+    """Each different tiling once, verified. Turned boards are different.
+
+    >>> len(list(solve_all(tiles="knots", size="3x3")))
+    22
+    """
+    settings = Settings.of(engine, seed, 1)
+    return Tilings(ask(puzzle, **keys), settings, Clock(time_limit, progress), limit)

@@ -1,0 +1,75 @@
+"""`solve`: a tiling, the best tiling, or why there is none."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..puzzles.answer import Answer
+from ..puzzles.asking import Puzzle, ask
+from .clock import DEFAULT_TIME_LIMIT, Clock, OnProgress
+from .conflicts import explain
+from .deciding import Settings, decide
+from .findings import verified
+from .problem import Problem
+from .race import Finish, Runner, Work, race
+
+
+def solve(
+    puzzle: Puzzle = None,
+    *,
+    engine: str = "auto",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: OnProgress = None,
+    **keys: Any,
+) -> Answer:
+    """Answer a question, given as for `ask`. At the time limit or Ctrl-C, returns the best that is known.
+
+    >>> solve(size="9x8")
+    <Answer impossible>
+    >>> len(solve(size="9x8", border="open").placements)
+    72
+    """
+    question = ask(puzzle, **keys)
+    settings = Settings.of(engine, seed, jobs)
+    clock = Clock(time_limit, progress)
+    answer = decide(question, settings, clock)
+    if (
+        answer.status == "impossible"
+        and answer.proof
+        and answer.proof.kind == "search"
+        and settings.engine == "auto"
+    ):
+        # Explaining may take about as long again as the proof did.
+        seconds = max(1.5, clock.seconds)
+        answer = replace(answer, proof=explain(question, settings, clock.part(seconds), seconds / 2))
+    if answer.status in ("solved", "optimal") and settings.engine in ("auto", "local"):
+        answer = _varied(answer, seed, clock)
+    return finished(answer, seed, clock)
+
+
+def finished(answer: Answer, seed: int, clock: Clock) -> Answer:
+    """The answer with its time and seed, and with the reason if it stopped short."""
+    unsettled = answer.status == "unknown" or (answer.status == "solved" and answer.value is not None)
+    stats = {**answer.stats, "seed": seed} | ({"stopped": clock.why_it_stopped()} if unsettled else {})
+    question, board = answer.question, answer.board
+    board = board.tight() if board and not question.frame and not question.pins else board
+    return replace(answer, board=board, seconds=clock.seconds, stats=stats)
+
+
+def _varied(answer: Answer, seed: int, clock: Clock) -> Answer:
+    """Where there is a choice of tiles, a tiling that follows their weights."""
+    question, board = answer.question, answer.board
+    if not board or not question.frame or not (question.weights or question.tileset.total is None):
+        return answer
+    problem = Problem.of(question)
+    layout = problem.layout(board, answer.sequence)
+
+    def work() -> Work:
+        from .search.stirring import stir
+
+        yield from stir(problem, layout, seed)
+
+    race([Runner(work())], Finish(), clock, jobs=1)
+    found = verified(question, problem.board(layout), problem.sequence(layout), answer.engine)
+    return replace(answer, board=found.board, sequence=found.sequence)
