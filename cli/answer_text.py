@@ -1,0 +1,99 @@
+"""Questions and answers as text."""
+
+from collections import Counter
+
+from ..puzzles.answer import Answer
+from ..puzzles.keys import keys_of
+from ..puzzles.question import Question
+from ..tiles.board import EMPTY, Board
+from .terminal import counted, listed, say, say_all, table
+
+_MOST_CELLS_PRINTED = 400
+_MOST_CELLS_FOR_REGIONS = 2_500
+_WHY = {
+    "interrupted": "The search was interrupted",
+    "time limit": "The time limit was reached",
+    "gave up": "The search gave up",
+}
+
+
+def show_question(question: Question) -> None:
+    keys, parts = keys_of(question), []
+    if question.tileset.total is not None:
+        keys["tiles"] += f" ({counted(question.tileset.total, 'tile')})"
+    if question.frame and "shape" in keys and len(keys["shape"]) > 60:
+        keys["shape"] = f"{question.cells:,} cells in {question.frame.width}x{question.frame.height}"
+    if not question.frame:
+        del keys["use_all"]
+    for key, value in keys.items():
+        if isinstance(value, dict):
+            value = [f"{name}={setting}" for name, setting in value.items()]
+        shown = "" if value is True else f" {listed(value, 6)}" if isinstance(value, list) else f" {value}"
+        parts.append(key + shown + " [assumed]" * (key in question.assumed))
+    say(f"Question: {'; '.join(parts)}")
+
+
+def show_answer(answer: Answer) -> None:
+    proof, objective = answer.proof, answer.question.objective
+    took = f"({answer.engine}, {answer.seconds:.2f} s)"
+    why = _WHY.get(answer.stats.get("stopped", ""), "")
+    if answer.status == "impossible":
+        say(f"Impossible. {took}", "red")
+    elif answer.status == "unknown":
+        say(f"Unknown. {why} with neither a tiling nor a proof. {took}", "yellow")
+    elif answer.status == "optimal":
+        say(f"Optimal: {objective} = {answer.value}. {took}", "green")
+    elif objective:
+        bound = "no bound is known" if answer.bound is None else f"the bound is {answer.bound}"
+        say(
+            f"Solved, but not proved best: {objective} = {answer.value}, and {bound}. {why}. {took}", "yellow"
+        )
+    else:
+        say(f"Solved and verified. {took}", "green")
+    if proof:
+        say_all([proof.text, *([proof.nearest] if proof.nearest else [])])
+    if answer.board:
+        _show_board(answer, answer.board)
+
+
+def show_count(answer: Answer) -> None:
+    assert answer.count
+    tilings, took = counted(answer.count.tilings, "tiling"), f"({answer.engine}, {answer.seconds:.2f} s)"
+    if answer.status == "unknown":
+        say(f"Unknown, but at least {tilings}. {_WHY[answer.stats['stopped']]}. {took}", "yellow")
+    else:
+        say(f"Exactly {tilings}. {took}", "green" if answer.count.tilings else "red")
+    if answer.proof:
+        say(answer.proof.text)
+    boards = (
+        "Boards that are turns of each other count once."
+        if answer.count.distinct
+        else "Turned boards count separately."
+    )
+    say(f"Copies of a tile are interchangeable, and turns that are the same count once. {boards}")
+
+
+def grid_lines(board: Board) -> list[str]:
+    names = [f"{tile.name}:{turns}" for tile in board.tileset.tiles for turns in range(4)]
+    return [
+        f"  {line}"
+        for line in table(
+            [[names[form] if form != EMPTY else "." for form in row] for row in board.grid.tolist()]
+        )
+    ]
+
+
+def _show_board(answer: Answer, board: Board) -> None:
+    if answer.partial:
+        say(f"The fullest board found is partial: {len(board):,} of {answer.question.cells:,} cells.")
+    if board.grid.size <= _MOST_CELLS_PRINTED and len((lines := grid_lines(board))[0]) <= 120:
+        say_all(lines)
+    if board.tileset.total is not None:
+        say(
+            f"Left over: {listed(name + f' x{n}' * (n > 1) for name, n in board.unused().items()) or 'nothing'}"
+        )
+    if board.tileset.has_segments and board.grid.size <= _MOST_CELLS_FOR_REGIONS:
+        still_open = Counter(region.terrain for region in board.regions() if not region.closed)
+        say(
+            f"Regions left open: {listed(f'{n} {terrain}' for terrain, n in sorted(still_open.items())) or 'none'}"
+        )

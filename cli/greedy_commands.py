@@ -1,0 +1,116 @@
+"""The commands that lay tiles by the placer's rules, or look at a board."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import options
+from .terminal import Exit, progress_bar, say_json
+
+
+@click.command()
+@click.argument("board")
+@click.argument("tile")
+@options.outputs("the new board (.png, .webp); it may be BOARD itself")
+@options.strategy
+@options.seed
+@options.tiles("Needed only for tiles without corner marks, and for avoid-holes.")
+@options.reading
+def place(board: str, tile: str, outputs: list[Path], as_json: bool, **keys: Any) -> None:
+    """Add one tile to a board, from the two pictures alone.
+
+    It never closes a region if another placement exists, and keeps areas as large as it can.
+
+    \b
+    Example:
+      tilewright tiles golf --export golf
+      tilewright place golf/11.png golf/03.png -o board.png
+    """
+    from ..placement import placing
+    from .game_text import show_placed
+    from .outputs import PICTURES, check_outputs, save_all
+
+    if not outputs:
+        raise click.UsageError("say where the new board goes, with -o FILE")
+    check_outputs(outputs, PICTURES, [tile] * (Path(tile).resolve() != Path(board).resolve()))
+    placed = placing.place(board, tile, **options.given(keys))
+    save_all(outputs, placed.board.save)
+    say_json(placed.to_json()) if as_json else show_placed(placed)
+
+
+@click.command()
+@options.tiles("golf unless given.")
+@options.game
+@options.frame
+@click.option(
+    "--max-tiles", type=int, metavar="N", help="Stop at N tiles. 100 for an unlimited set with no frame."
+)
+@options.seed
+@options.jobs
+@options.outputs(
+    "the board (.png, .webp, .tmj, .csv), an animation (.gif) or the moves (.json); with --games .json, .csv or .html"
+)
+@options.reading
+def play(
+    games: int | None, seed: int, jobs: int | None, outputs: list[Path], as_json: bool, **keys: Any
+) -> int:
+    """Play a whole game: draw tiles at random and place each by the rules.
+
+    \b
+    Examples:
+      tilewright play --seed 1 -o game.png -o game.gif
+      tilewright play --games 1000 --strategy random
+    """
+    from ..placement.game import play_by
+    from ..placement.terms import game_terms
+    from .game_text import show_batch, show_game
+    from .outputs import BATCHES, BOARDS, check_outputs, save_all, show_notes
+
+    terms = game_terms(**options.given(keys))
+    check_outputs(outputs, (*BOARDS, ".gif", ".json") if games is None else BATCHES, [terms.tileset])
+    show_notes(terms.tileset)
+    if games is None:
+        game = play_by(terms, seed)
+        save_all(outputs, game.save)
+        say_json(game.to_json()) if as_json else show_game(game)
+        return Exit.YES
+    from ..comparison.batches import play_games_by
+
+    with progress_bar() as show:
+        batch = play_games_by(
+            terms, games, seed, jobs, progress=lambda n, of: show(f"{n:,} of {of:,} games", n, of)
+        )
+    save_all(outputs, batch.save)
+    say_json(batch.to_json()) if as_json else show_batch(batch)
+    return Exit.YES if len(batch.records) == games else Exit.UNDECIDED
+
+
+@click.command()
+@click.argument("board")
+@options.tiles("With it, shows what still fits each empty cell.")
+@click.option(
+    "--tile", metavar="TILE", help="Show every legal placement of this picture, or named tile of the set."
+)
+@options.outputs("the annotated board (.png, .webp) or the figures (.json)")
+@options.reading
+def inspect(board: str, outputs: list[Path], as_json: bool, **keys: Any) -> None:
+    """Show a board's regions, its holes, and what still fits.
+
+    \b
+    Example:
+      tilewright play --max-tiles 40 -o board.png
+      tilewright inspect board.png --tiles golf -o inspected.png
+    """
+    from ..placement import inspection
+    from .game_text import show_inspection
+    from .outputs import PICTURES, check_outputs, save_all, show_notes
+
+    found = inspection.inspect(board, **options.given(keys))
+    check_outputs(outputs, (*PICTURES, ".json"), [board, keys["tile"], found.board.tileset])
+    show_notes(found.board.tileset)
+    save_all(outputs, found.save)
+    say_json(found.to_json()) if as_json else show_inspection(found)
+
+
+COMMANDS = (place, play, inspect)

@@ -1,0 +1,86 @@
+"""The `tilewright` command. Nothing heavy is imported until a command runs."""
+
+import os
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+import click
+
+from ..tiles.errors import NoPlacementError, TilewrightError, VerificationError
+from . import greedy_commands, question_commands, set_commands
+from .terminal import Exit, note
+
+_BROKEN_PIPE = 141
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="tilewright", message="tilewright %(version)s")
+def tilewright() -> None:
+    """Place, solve and count Carcassonne and other edge-matching tiles.
+
+    \b
+    Examples:
+      tilewright play -o game.png
+      tilewright solve --size 9x8
+
+    Exit codes: 0 yes, 1 no, 2 bad input, 3 undecided.
+    """
+
+
+@tilewright.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that completes commands and options in a shell.
+
+    \b
+    Example:
+      eval "$(tilewright completion bash)"
+    """
+    from click.shell_completion import get_completion_class
+
+    completer = get_completion_class(shell)
+    assert completer
+    click.echo(completer(tilewright, {}, "tilewright", "_TILEWRIGHT_COMPLETE").source())
+
+
+for _command in (*greedy_commands.COMMANDS, *question_commands.COMMANDS, *set_commands.COMMANDS):
+    tilewright.add_command(_command)
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run one command and return its exit code."""
+    try:
+        return int(tilewright.main(arguments, "tilewright", standalone_mode=False) or Exit.YES)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return Exit.YES
+    except click.ClickException as error:
+        note(f"Error: {error.format_message()}")
+        return Exit.BAD_INPUT
+    except (NoPlacementError, VerificationError) as error:
+        note(f"{'Verification failed' if isinstance(error, VerificationError) else 'No placement'}: {error}")
+        return Exit.NO
+    except TilewrightError as error:
+        note(f"Error: {error}")
+        return Exit.BAD_INPUT
+    except (click.Abort, MemoryError) as error:
+        note("Out of memory." if isinstance(error, MemoryError) else "Interrupted.")
+        return Exit.UNDECIDED
+    except SystemExit as error:  # click exits with 1 on a closed pipe, which here would mean "no".
+        return _BROKEN_PIPE if isinstance(error.__context__, BrokenPipeError) else int(error.code or 0)
+    except OSError as error:
+        note(f"Error: {error}")
+        return Exit.BAD_INPUT
+
+
+def main() -> NoReturn:
+    # No command multiplies matrices worth a thread, and starting the threads costs a tenth of a quick answer.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.set_int_max_str_digits(0)  # Counts can be of any size.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    code = run()
+    with suppress(OSError):
+        sys.stdout.flush()
+    # Everything is written. Tearing down numba takes a while, and an interrupted compilation may still be running.
+    os._exit(code)

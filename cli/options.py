@@ -1,0 +1,123 @@
+"""The options that several commands share. Their names are the library's keyword arguments."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click import option
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def group(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for each in reversed(options):
+            command = each(command)
+        return command
+
+    return apply
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user set, with repeated ones as lists."""
+    return {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in options.items()
+        if value not in (None, ())
+    }
+
+
+def outputs(kinds: str) -> Callable[[Command], Command]:
+    return group(
+        option(
+            "-o",
+            "--output",
+            "outputs",
+            multiple=True,
+            type=Path,
+            metavar="FILE",
+            help=f"Write {kinds}. Repeatable.",
+        ),
+        option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text."),
+    )
+
+
+def tiles(default: str) -> Callable[[Command], Command]:
+    return option(
+        "--tiles",
+        metavar="SET",
+        help=f"A built-in set, a file or a folder; a sum such as base+inns; base*2. {default}",
+    )
+
+
+seed = option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="The seed of every random choice."
+)
+jobs = option("--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use. All unless given.")
+
+reading = group(
+    option("--tile-size", type=int, metavar="PX", help="The size of the tiles on a sheet."),
+    option("--margin", type=int, metavar="PX", help="The margin round a sheet."),
+    option("--spacing", type=int, metavar="PX", help="The gap between the tiles on a sheet."),
+    option("--crop", type=int, metavar="PX", help="Leave each tile's frame out of the matching."),
+    option("--edge-kinds", type=int, metavar="N", help="Sort imperfect sides into N kinds."),
+    option("--rotate/--no-rotate", default=None, help="Whether tiles may turn."),
+    option("--copies", type=int, metavar="N", help="Copies of each picture or listed piece."),
+    option("--sides", metavar="ORDER", help="The order of a piece list's labels, such as NWES."),
+    option("--pairs", metavar="A=a,...", help="Labels that fit a partner and not themselves, or 'case'."),
+)
+
+frame = group(
+    option("--size", metavar="WxH", help="The frame, such as 9x8; or 'any' for one figure of all the tiles."),
+    option("--shape", metavar="ROWS", help="A frame drawn in text, such as '###/#.#/###'."),
+    option("--border", metavar="LABEL", help="What faces out: an edge label, 'open' or 'wrap'."),
+)
+
+question = group(
+    click.argument("puzzle", required=False),
+    tiles("base unless given."),
+    frame,
+    option("--fill", metavar="all|some", help="Fill every cell, or some of them as one figure."),
+    option("--use-all/--no-use-all", default=None, help="Every tile must be placed."),
+    option("--counts", "--count", multiple=True, metavar="TILE=N", help="Change counts: D=3, door=2..5."),
+    option("--weights", "--weight", multiple=True, metavar="TILE=W", help="How often tiles should turn up."),
+    option("--closed", multiple=True, metavar="TERRAINS", help="Terrains with no open region."),
+    option("--connected", multiple=True, metavar="TERRAINS", help="Terrains that form a single region."),
+    option(
+        "--start", metavar="BOARD", help="A board to complete: a picture, a saved answer or a tile's name."
+    ),
+    option("--start-at", metavar="X,Y", help="Where the start board's top left cell goes."),
+    option(
+        "--pin",
+        "--pins",
+        "pins",
+        multiple=True,
+        metavar="PIN",
+        help="3,3=D:0 fixes a tile, 3,3:north=city a side.",
+    ),
+    option("--apart", multiple=True, metavar="KINDS", help="What may not touch: type, shield:diagonal, ..."),
+    option("--maximize", metavar="GOAL", help="tiles, largest:TERRAIN or closed:TERRAIN."),
+    option("--minimize", metavar="GOAL", help="open-sides."),
+)
+
+search = group(
+    option("--engine", default="auto", metavar="NAME", help="auto, or one alone: cpsat, local or backtrack."),
+    option(
+        "--time-limit", type=float, default=60.0, metavar="SECONDS", help="60 unless given; inf for none."
+    ),
+    seed,
+    jobs,
+)
+
+strategy = option(
+    "--strategy", metavar="NAME", help="large (the default), first, random, avoid-holes, or FILE.py:FUNCTION."
+)
+
+game = group(
+    strategy,
+    option("--start-tile", metavar="TILE", help="The first tile. The set's own unless given."),
+    option("--stop", metavar="RULE", help="two-misses, or no-fit (the default in a frame)."),
+    option("--closing", metavar="avoid|allow", help="allow lifts the rule against closing regions."),
+    option("--games", type=int, metavar="N", help="Play N games and give their statistics."),
+)

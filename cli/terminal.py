@@ -1,0 +1,112 @@
+"""Writing to the terminal. Users' names pass through here, so control characters are made harmless."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from enum import IntEnum
+from os import environ
+from time import monotonic
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from ..solver.clock import Progress
+
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_LINES = 5.0
+
+
+class Exit(IntEnum):
+    YES = 0
+    NO = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+
+
+def plain(text: object) -> str:
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(text))
+
+
+def say(text: object = "", colour: str | None = None) -> None:
+    click.secho(plain(text), fg=None if environ.get("NO_COLOR") else colour)
+
+
+def say_all(lines: Iterable[object]) -> None:
+    click.echo("".join(f"{plain(line)}\n" for line in lines), nl=False)
+
+
+def note(text: object) -> None:
+    """For the person, not for the program that reads standard output."""
+    click.echo(plain(text), err=True)
+
+
+def say_json(document: object, end: bytes = b"\n") -> None:
+    import msgspec
+
+    click.echo(msgspec.json.encode(document) + end, nl=False)
+
+
+def table(rows: Sequence[Sequence[object]]) -> list[str]:
+    cells = [[plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in cells]
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    texts = [str(item) for item in items]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float, float | None], None]]:
+    """A function that shows a text and how far the work has come: as a bar, or in a log as a line now and then."""
+    with ExitStack() as stack:
+        due = monotonic() + _QUIET_SECONDS
+        update: Callable[[str, float, float | None], None] | None = None
+
+        def show(text: str, done: float, total: float | None) -> None:
+            nonlocal due, update
+            if monotonic() < due:
+                return
+            if sys.stderr.isatty():
+                update = update or stack.enter_context(_live_bar())
+                update(plain(text), done, total)
+            else:
+                note(text)
+                due = monotonic() + _SECONDS_BETWEEN_LINES
+
+        yield show
+
+
+@contextmanager
+def search_progress(time_limit: float | None) -> Iterator["Callable[[Progress], None]"]:
+    with progress_bar() as show:
+        announced = False
+
+        def report(progress: "Progress") -> None:
+            nonlocal announced
+            if not progress.compiling:
+                show(f"{progress.seconds:.0f} s: {progress.text}", progress.seconds, time_limit)
+            elif not announced:
+                announced = True
+                note(
+                    "Compiling the search for this machine. This happens once, and does not count as search time."
+                )
+
+        yield report
+
+
+@contextmanager
+def _live_bar() -> Iterator[Callable[[str, float, float | None], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = BarColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("")
+        yield lambda text, done, total: bar.update(task, description=text, completed=done, total=total)

@@ -1,0 +1,217 @@
+"""`play_games` and `compare_games`: the same terms many times over."""
+
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..placement.game import Game, play_by
+from ..placement.terms import Terms, game_terms
+from ..puzzles.asking import Puzzle
+from ..puzzles.catalogue import SetSource
+from ..solver.clock import DEFAULT_TIME_LIMIT, Clock
+from ..solver.deciding import Settings, decide
+from ..tiles.errors import InputError, OutputError
+from ..tiles.files import PathLike, write_file, write_json
+from ..tiles.limits import GAMES
+from ..tiles.maps import write_rows
+from .comparing import Contest, terms_in_words
+from .statistics import Distribution
+from .workers import OnGames, run_games
+
+_GAMES_A_CHUNK = 50
+
+
+class Record(NamedTuple):
+    """One game of a batch. `play` with its seed replays it."""
+
+    seed: int
+    figures: dict[str, int]
+    returned: Counter[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Batch:
+    terms: dict[str, Any]
+    records: list[Record]
+    asked: int
+    """More than there are records, if the run was interrupted."""
+    notes: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self.records)} games>"
+
+    @cached_property
+    def figures(self) -> dict[str, Distribution]:
+        return {
+            name: Distribution.of([each.figures[name] for each in self.records])
+            for name in self.records[0].figures
+        }
+
+    @property
+    def returned(self) -> dict[str, int]:
+        """How often each tile went back over all the games, most often first."""
+        return dict(sum((each.returned for each in self.records), Counter[str]()).most_common())
+
+    def to_json(self) -> dict[str, Any]:
+        figures = {name: asdict(distribution) for name, distribution in self.figures.items()}
+        largest = {
+            name.removeprefix("largest:"): figures.pop(name)
+            for name in list(figures)
+            if name.startswith("largest:")
+        }
+        head = {
+            "format": 1,
+            "games": len(self.records),
+            "asked": self.asked,
+            "terms": self.terms,
+            "notes": self.notes,
+        }
+        return head | figures | {"largest": largest, "returned_tiles": self.returned}
+
+    def save(self, path: PathLike) -> None:
+        """Write the distributions (.json), one row a game (.csv), or a report with histograms (.html)."""
+        target = Path(path)
+        if target.suffix.lower() == ".json":
+            write_json(target, self.to_json())
+        elif target.suffix.lower() == ".csv":
+            rows = (
+                [seed, *figures.values(), " ".join(returned.elements())]
+                for seed, figures, returned in self.records
+            )
+            write_rows([["seed", *self.figures, "returned_tiles"], *rows], target)
+        elif target.suffix.lower() == ".html":
+            from .reports import batch_page
+
+            write_file(target, batch_page(self))
+        else:
+            raise OutputError(f"{path}: a batch is saved as .json, .csv or .html")
+
+
+def play_games(
+    games: int,
+    tiles: SetSource = "golf",
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: OnGames = None,
+    **options: Any,
+) -> Batch:
+    """Play many games with the options of `play`, in local processes or on the `executor` given.
+
+    >>> play_games(10, "base", size="3x3", border="open").figures["placed"].max
+    9
+    """
+    return play_games_by(game_terms(tiles, **options), games, seed, jobs, executor, progress)
+
+
+def play_games_by(
+    terms: Terms,
+    games: int,
+    seed: int,
+    jobs: int | None,
+    executor: Executor | None = None,
+    progress: OnGames = None,
+) -> Batch:
+    cores = Settings.of("auto", seed, jobs).cores
+    records = run_games(partial(_play, terms), _seeds(seed, games), _GAMES_A_CHUNK, executor, cores, progress)
+    return Batch(terms.to_json() | {"seed": seed}, records, games)
+
+
+def compare_games(
+    games: int,
+    puzzle: Puzzle = None,
+    *,
+    seed: int = 0,
+    engine: str = "auto",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: OnGames = None,
+    **options: Any,
+) -> Batch:
+    """Compare many games with the options of `compare`. The time limit is for each exact search."""
+    contest, settings, seeds = (
+        Contest.of(puzzle, **options),
+        Settings.of(engine, seed, jobs),
+        _seeds(seed, games),
+    )
+    if contest.same_order:
+        records = run_games(
+            partial(_play_and_solve, contest, engine, time_limit),
+            seeds,
+            1,
+            executor,
+            settings.cores,
+            progress,
+        )
+    else:
+        # The draw does not bind the exact side, so one search from the best game serves them all.
+        records = run_games(
+            partial(_play_for_score, contest), seeds, _GAMES_A_CHUNK, executor, settings.cores, progress
+        )
+        best = max(records, key=lambda record: record.figures["greedy"])
+        exact = decide(
+            contest.question,
+            Settings(settings.engine, seed, 1),
+            Clock(time_limit),
+            start=contest.play(best.seed)[2],
+        )
+        records = [_beside(record, exact.value, exact.bound) for record in records]
+    notes = terms_in_words(contest.terms, contest.same_order)
+    if unproved := sum(not each.figures["proved"] for each in records):
+        notes.append(
+            f"In {unproved} of the games the exact result is not proved optimal, so the gap may be larger."
+        )
+    return Batch(
+        contest.terms.to_json() | {"objective": str(contest.question.objective), "seed": seed},
+        records,
+        games,
+        notes,
+    )
+
+
+def _seeds(seed: int, games: int) -> range:
+    if games < 1:
+        raise InputError("a batch needs at least 1 game")
+    GAMES.check(games)
+    return range(seed * GAMES.most, seed * GAMES.most + games)  # No two batches share a game.
+
+
+def _record(game: Game, **more: int) -> Record:
+    returned = game.returned
+    figures = {"placed": game.placed, "returned": returned.total(), "forced_closings": game.forced_closings}
+    return Record(
+        game.seed, figures | {f"largest:{name}": size for name, size in game.largest.items()} | more, returned
+    )
+
+
+def _beside(record: Record, value: int | None, bound: int | None) -> Record:
+    assert value is not None, "the exact side starts from greedy's tiling"
+    figures = {"exact": value, "gap": value - record.figures["greedy"], "proved": int(value == bound)}
+    return record._replace(figures=record.figures | figures)
+
+
+def _play(terms: Terms, seeds: Sequence[int]) -> list[Record]:
+    return [_record(play_by(terms, seed)) for seed in seeds]
+
+
+def _play_for_score(contest: Contest, seeds: Sequence[int]) -> list[Record]:
+    return [_record(game, greedy=found.score) for game, _, found in map(contest.play, seeds)]
+
+
+def _play_and_solve(
+    contest: Contest, engine: str, time_limit: float | None, seeds: Sequence[int]
+) -> list[Record]:
+    records = []
+    for game, question, found in map(contest.play, seeds):
+        clock = Clock(time_limit)
+        exact = decide(question, Settings.of(engine, game.seed, jobs=1), clock, start=found)
+        if clock.interrupted.is_set():
+            raise KeyboardInterrupt
+        records.append(_beside(_record(game, greedy=found.score), exact.value, exact.bound))
+    return records

@@ -1,0 +1,225 @@
+"""`compare`: one question put to the greedy placer and to the solver."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from PIL import Image
+
+from ..placement.game import Game, play_by
+from ..placement.strategies import DEFAULT_STRATEGY, Strategy, name_of
+from ..placement.terms import Terms, terms_of, with_start_tile
+from ..puzzles.answer import Answer
+from ..puzzles.asking import Puzzle, ask
+from ..puzzles.question import Objective, Question
+from ..solver.clock import DEFAULT_TIME_LIMIT, Clock, OnProgress
+from ..solver.deciding import Settings, decide
+from ..solver.findings import Found, verified
+from ..solver.solving import finished
+from ..tiles.errors import InputError
+from ..tiles.files import PathLike, write_file, write_json
+from ..tiles.pictures import png_bytes, write_picture
+from .turning_point import TurningPoint, find_turning_point
+
+DEFAULT_TURNING_POINT_LIMIT = 5.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    game: Game
+    greedy: Answer
+    exact: Answer
+    turning_point: TurningPoint | None
+    """None if there is no gap, or it was not looked for."""
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {self.exact.question.objective}: greedy {self.greedy.value}, exact {self.exact.value}>"
+
+    def _repr_png_(self) -> bytes:
+        return png_bytes(self.picture())
+
+    @property
+    def gap(self) -> int:
+        return (self.exact.value or 0) - (self.greedy.value or 0)
+
+    @property
+    def terms(self) -> list[str]:
+        return terms_in_words(self.game.terms, same_order=self.exact.question.order is not None)
+
+    @property
+    def turning_point_in_words(self) -> str:
+        point, goal = (
+            self.turning_point,
+            "the optimum" if self.exact.status == "optimal" else "the best result found",
+        )
+        if not self.gap:
+            return f"Greedy play reached {goal}."
+        if not point:
+            return "The turning point was not looked for."
+        if point.stopped_early:
+            return f"No move was wrong: {goal} was still within reach when the game stopped."
+        if point.move:
+            x, y, tile, turns = self.game.placements[len(self.game.terms.start) + point.move - 1]
+            return (
+                f"Greedy play could no longer reach {goal} after move {point.move}, {x},{y}={tile}:{turns}."
+            )
+        between = (
+            f"between moves {point.possible_after + 1} and {point.lost_after}"
+            if point.lost_after
+            else f"after move {point.possible_after}"
+        )
+        return f"The move that lost {goal} was not decided in the time allowed; it is {between}."
+
+    def picture(self) -> Image.Image:
+        """Both boards side by side."""
+        from ..tiles.drawing.canvas import framed_board, side_by_side
+
+        objective, exact = self.exact.question.objective, self.exact
+        state = "optimal" if exact.status == "optimal" else f"best found, at most {exact.bound}"
+        frame = exact.question.frame
+        assert frame and exact.board
+        return side_by_side(
+            [
+                (f"Greedy: {objective} {self.greedy.value}", framed_board(self.game.board, frame.mask)),
+                (f"Exact: {objective} {exact.value} ({state})", framed_board(exact.board, frame.mask)),
+            ]
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        point = self.turning_point
+        figures = point and {
+            "move": point.move,
+            "possible_after": point.possible_after,
+            "lost_after": point.lost_after,
+        }
+        return {
+            "format": 1,
+            "greedy": self.greedy.to_json(),
+            "exact": self.exact.to_json(),
+            "gap": self.gap,
+            "bound": self.exact.bound,
+            "turning_point": figures,
+            "summary": self.turning_point_in_words,
+            "terms": self.terms,
+        }
+
+    def save(self, path: PathLike) -> None:
+        """Write a report (.html), the figures (.json) or both boards side by side."""
+        target = Path(path)
+        if target.suffix.lower() == ".json":
+            write_json(target, self.to_json())
+        elif target.suffix.lower() == ".html":
+            from .reports import comparison_page
+
+            write_file(target, comparison_page(self))
+        else:
+            write_picture(self.picture(), target)
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """What both sides are asked."""
+
+    question: Question
+    terms: Terms
+    same_order: bool
+
+    @classmethod
+    def of(
+        cls,
+        puzzle: Puzzle = None,
+        *,
+        strategy: Strategy = DEFAULT_STRATEGY,
+        start_tile: str | None = None,
+        stop: str | None = None,
+        closing: str = "avoid",
+        same_order: bool = False,
+        **keys: Any,
+    ) -> "Contest":
+        if keys.pop("fill", None) not in (None, "some"):
+            raise InputError(
+                "compare and fill = all contradict each other: greedy play may leave cells empty"
+            )
+        question = with_start_tile(ask(puzzle, **keys), start_tile)
+        question = replace(question, fill_all=False, objective=question.objective or Objective("tiles"))
+        return cls(question, terms_of(question).with_rules(strategy, stop, closing), same_order)
+
+    def play(self, seed: int) -> tuple[Game, Question, Found]:
+        """A game, the question that the exact side is to answer, and the game's board as an answer to it."""
+        game = play_by(self.terms, seed)
+        question = replace(self.question, order=_draw_order(game)) if self.same_order else self.question
+        return (
+            game,
+            question,
+            verified(question, game.board, tuple(each[:2] for each in game.placements), "greedy"),
+        )
+
+
+def compare(
+    puzzle: Puzzle = None,
+    *,
+    seed: int = 0,
+    engine: str = "auto",
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    turning_point_limit: float = DEFAULT_TURNING_POINT_LIMIT,
+    jobs: int | None = None,
+    progress: OnProgress = None,
+    **options: Any,
+) -> Comparison:
+    """Play a question greedily, then solve it. `options` are the question's keys and those of `Contest.of`.
+
+    >>> compare(size="3x3", border="open").exact
+    <Answer optimal, tiles = 9>
+    """
+    contest, settings = Contest.of(puzzle, **options), Settings.of(engine, seed, jobs)
+    clock, started = Clock(time_limit, progress), perf_counter()
+    game, question, found = contest.play(seed)
+    greedy = Answer(question, "solved", "greedy", game.board, found.score, sequence=found.sequence)
+    greedy = replace(greedy, seconds=perf_counter() - started, stats={"seed": seed, "ended": game.ended})
+    exact = finished(decide(question, settings, clock, start=found), seed, clock)
+    point = None
+    if (
+        exact.value
+        and exact.value > found.score
+        and turning_point_limit > 0
+        and not clock.interrupted.is_set()
+    ):
+        moves = game.placements[len(game.terms.start) :]
+        point = find_turning_point(
+            question, moves, exact.value, settings, Clock(turning_point_limit, progress)
+        )
+    return Comparison(game, greedy, exact, point)
+
+
+def terms_in_words(terms: Terms, same_order: bool) -> list[str]:
+    start = "; ".join(f"{x},{y}={tile}:{turns}" for x, y, tile, turns in terms.start[:3]) + "; ..." * (
+        len(terms.start) > 3
+    )
+    stop = "no tile left fits" if terms.stop == "no-fit" else "two tiles in a row do not fit"
+    closing = "may close regions" if terms.closing == "allow" else "closes no region if it can help it"
+    order = (
+        "lays the tiles in greedy's order, each beside an earlier one"
+        if same_order
+        else "chooses its tiles freely"
+    )
+    return [
+        f"Both sides have the same tiles, frame and border, start from {start} and build one connected figure.",
+        f"Greedy ({name_of(terms.strategy)}) draws at random, {closing}, and plays until {stop}.",
+        f"The exact side {order}, and may always close regions.",
+        "A region at the frame's edge is open.",
+    ]
+
+
+def _draw_order(game: Game) -> tuple[str, ...]:
+    """The tiles as greedy laid them; then those that it could not lay, first the ones that it drew."""
+    laid = [draw.tile for draw in game.draws if draw.placed]
+    frame, tiles = game.terms.frame, game.terms.tileset.tiles
+    assert frame
+    room = frame.cells - game.placed
+    left = Counter(
+        {t.name: room if t.count is None else t.count - n for t, n in zip(tiles, game.board.used())}
+    )
+    rest = (name for name in dict.fromkeys([*game.returned, *left]) for _ in range(min(room, left[name])))
+    return (*laid, *list(rest)[:room])

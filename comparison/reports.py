@@ -1,0 +1,99 @@
+"""Self-contained HTML reports. Jinja escapes every name, and the script only ever sets text."""
+
+from base64 import b64encode
+from math import ceil
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..tiles.board import Board, Placement
+from ..tiles.drawing.art import art_of
+from ..tiles.drawing.canvas import comfortable_size, tile_image
+from ..tiles.drawing.segment_maps import segment_map
+from ..tiles.pictures import png_bytes
+from .statistics import Distribution
+
+if TYPE_CHECKING:
+    from .batches import Batch
+    from .comparing import Comparison
+
+_MOST_BARS = 30
+_PAGES = Environment(
+    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+)
+
+
+def comparison_page(comparison: "Comparison") -> str:
+    game, exact = comparison.game, comparison.exact
+    frame = exact.question.frame
+    assert frame and exact.board
+    size, tiles = _tiles(game.board, exact.board)
+    data = {
+        "tileSize": size,
+        "tiles": tiles,
+        "frame": frame.mask.astype(int).tolist(),
+        "startTiles": len(game.terms.start),
+        "turningPoint": comparison.turning_point and comparison.turning_point.move,
+        "boards": {
+            "greedy": _board(game.board, game.placements),
+            "exact": _board(exact.board, exact.placements),
+        },
+    }
+    return _PAGES.get_template("comparison.html").render(
+        comparison=comparison, question=exact.question, data=data
+    )
+
+
+def batch_page(batch: "Batch") -> str:
+    bars = {name: _bars(distribution) for name, distribution in batch.figures.items()}
+    return _PAGES.get_template("batch.html").render(batch=batch, bars=bars)
+
+
+def _tiles(*boards: Board) -> tuple[int, list[dict[str, Any] | None]]:
+    """The size to draw at, and for each tile in use its name, its picture and the segment of each pixel."""
+    tileset = boards[0].tileset
+    art = art_of(tileset)
+    size = comfortable_size(len(art[0]), 55)
+    sample = np.arange(size) * len(art[0]) // size
+    tiles: list[dict[str, Any] | None] = []
+    for tile, picture, *used in zip(tileset.tiles, art, *(board.used() for board in boards)):
+        if not any(used):
+            tiles.append(None)
+            continue
+        segments = (
+            segment_map(picture, tile.segments)[np.ix_(sample, sample)] if tile.segments else np.zeros(0)
+        )
+        pixels = {
+            "picture": png_bytes(tile_image(picture, size)),
+            "segments": segments.astype(np.uint8).tobytes(),
+        }
+        tiles.append({"name": tile.name} | {key: b64encode(value).decode() for key, value in pixels.items()})
+    return size, tiles
+
+
+def _board(board: Board, placements: list[Placement]) -> dict[str, Any]:
+    """The tiles in the order of laying, and the region graph with each node as its tile's step and its segment."""
+    step = {(x, y): number for number, (x, y, _, _) in enumerate(placements)}
+    laid = [[x, y, board.tileset.index(tile), turns] for x, y, tile, turns in placements]
+    if not board.tileset.has_segments:
+        return {"laid": laid, "nodes": [], "joins": []}
+    graph = board.graph()
+    number = {node: at for at, node in enumerate(graph)}
+    nodes = [
+        [step[x, y], n, facts["terrain"], facts["contacts"]] for (x, y, n), facts in graph.nodes(data=True)
+    ]
+    return {"laid": laid, "nodes": nodes, "joins": [[number[a], number[b]] for a, b in graph.edges()]}
+
+
+def _bars(distribution: Distribution) -> list[tuple[str, int]]:
+    low, high = distribution.min, distribution.max
+    width = ceil((high - low + 1) / _MOST_BARS)
+    games = [0] * ((high - low) // width + 1)
+    for value, count in distribution.histogram.items():
+        games[(value - low) // width] += count
+    starts = range(low, high + 1, width)
+    return [
+        (str(start) if width == 1 else f"{start} to {start + width - 1}", n)
+        for start, n in zip(starts, games)
+    ]
