@@ -45,9 +45,7 @@ def show_answer(answer: Answer) -> None:
         say(f"Optimal: {objective} = {answer.value}. {took}", "green")
     elif objective:
         bound = "no bound is known" if answer.bound is None else f"the bound is {answer.bound}"
-        say(
-            f"Solved, but not proved best: {objective} = {answer.value}, and {bound}. {why}. {took}", "yellow"
-        )
+        say(f"Solved, but not proved best: {objective} = {answer.value}, and {bound}. {why}. {took}", "yellow")
     else:
         say(f"Solved and verified. {took}", "green")
     if proof:
@@ -77,9 +75,7 @@ def grid_lines(board: Board) -> list[str]:
     names = [f"{tile.name}:{turns}" for tile in board.tileset.tiles for turns in range(4)]
     return [
         f"  {line}"
-        for line in table(
-            [[names[form] if form != EMPTY else "." for form in row] for row in board.grid.tolist()]
-        )
+        for line in table([[names[form] if form != EMPTY else "." for form in row] for row in board.grid.tolist()])
     ]
 
 
@@ -89,11 +85,7 @@ def _show_board(answer: Answer, board: Board) -> None:
     if board.grid.size <= _MOST_CELLS_PRINTED and len((lines := grid_lines(board))[0]) <= 120:
         say_all(lines)
     if board.tileset.total is not None:
-        say(
-            f"Left over: {listed(name + f' x{n}' * (n > 1) for name, n in board.unused().items()) or 'nothing'}"
-        )
+        say(f"Left over: {listed(name + f' x{n}' * (n > 1) for name, n in board.unused().items()) or 'nothing'}")
     if board.tileset.has_segments and board.grid.size <= _MOST_CELLS_FOR_REGIONS:
         still_open = Counter(region.terrain for region in board.regions() if not region.closed)
-        say(
-            f"Regions left open: {listed(f'{n} {terrain}' for terrain, n in sorted(still_open.items())) or 'none'}"
-        )
+        say(f"Regions left open: {listed(f'{n} {terrain}' for terrain, n in sorted(still_open.items())) or 'none'}")

@@ -90,9 +90,7 @@ def show_inspection(inspection: "Inspection") -> None:
         ]
         _show_rows(("cell", "chance", "tiles that fit"), rows)
     if inspection.moves is not None:
-        moves = [
-            (f"{m.x},{m.y}", m.turns, "yes" if ok else "no", _closed(m.regions)) for m, ok in inspection.moves
-        ]
+        moves = [(f"{m.x},{m.y}", m.turns, "yes" if ok else "no", _closed(m.regions)) for m, ok in inspection.moves]
         say(f"The tile has {counted(len(moves), 'legal placement')}.")
         _show_rows(("cell", "turns", "allowed", "closes"), moves)
 
@@ -107,9 +105,7 @@ def _show_regions(inspection: "Inspection") -> None:
     _show_rows(("region", "size", "at", "open sides", "buildings"), rows)
     for terrain, parity in inspection.parity.items():
         equals = "=" if parity.holds else "IS NOT"
-        say(
-            f"{terrain}: {parity.contacts} contacts {equals} 2 x {parity.joins} joins + {parity.open_contacts} open"
-        )
+        say(f"{terrain}: {parity.contacts} contacts {equals} 2 x {parity.joins} joins + {parity.open_contacts} open")
 
 
 def _show_rows(header: tuple[str, ...], rows: Sequence[Sequence[object]]) -> None:
@@ -119,9 +115,7 @@ def _show_rows(header: tuple[str, ...], rows: Sequence[Sequence[object]]) -> Non
 
 
 def _closed(regions: list[Outcome]) -> str:
-    return listed(
-        f"{region.terrain} of {counted(region.size, 'tile')}" for region in regions if region.closed
-    )
+    return listed(f"{region.terrain} of {counted(region.size, 'tile')}" for region in regions if region.closed)
 
 
 def _times(counts: Mapping[str, int | None]) -> list[str]:

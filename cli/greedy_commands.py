@@ -43,18 +43,14 @@ def place(board: str, tile: str, outputs: list[Path], as_json: bool, **keys: Any
 @options.tiles("golf unless given.")
 @options.game
 @options.frame
-@click.option(
-    "--max-tiles", type=int, metavar="N", help="Stop at N tiles. 100 for an unlimited set with no frame."
-)
+@click.option("--max-tiles", type=int, metavar="N", help="Stop at N tiles. 100 for an unlimited set with no frame.")
 @options.seed
 @options.jobs
 @options.outputs(
     "the board (.png, .webp, .tmj, .csv), an animation (.gif) or the moves (.json); with --games .json, .csv or .html"
 )
 @options.reading
-def play(
-    games: int | None, seed: int, jobs: int | None, outputs: list[Path], as_json: bool, **keys: Any
-) -> int:
+def play(games: int | None, seed: int, jobs: int | None, outputs: list[Path], as_json: bool, **keys: Any) -> int:
     """Play a whole game: draw tiles at random and place each by the rules.
 
     \b
@@ -78,9 +74,7 @@ def play(
     from ..comparison.batches import play_games_by
 
     with progress_bar() as show:
-        batch = play_games_by(
-            terms, games, seed, jobs, progress=lambda n, of: show(f"{n:,} of {of:,} games", n, of)
-        )
+        batch = play_games_by(terms, games, seed, jobs, progress=lambda n, of: show(f"{n:,} of {of:,} games", n, of))
     save_all(outputs, batch.save)
     say_json(batch.to_json()) if as_json else show_batch(batch)
     return Exit.YES if len(batch.records) == games else Exit.UNDECIDED
@@ -89,9 +83,7 @@ def play(
 @click.command()
 @click.argument("board")
 @options.tiles("With it, shows what still fits each empty cell.")
-@click.option(
-    "--tile", metavar="TILE", help="Show every legal placement of this picture, or named tile of the set."
-)
+@click.option("--tile", metavar="TILE", help="Show every legal placement of this picture, or named tile of the set.")
 @options.outputs("the annotated board (.png, .webp) or the figures (.json)")
 @options.reading
 def inspect(board: str, outputs: list[Path], as_json: bool, **keys: Any) -> None:

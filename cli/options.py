@@ -31,13 +31,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 def outputs(kinds: str) -> Callable[[Command], Command]:
     return group(
         option(
-            "-o",
-            "--output",
-            "outputs",
-            multiple=True,
-            type=Path,
-            metavar="FILE",
-            help=f"Write {kinds}. Repeatable.",
+            "-o", "--output", "outputs", multiple=True, type=Path, metavar="FILE", help=f"Write {kinds}. Repeatable."
         ),
         option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text."),
     )
@@ -45,15 +39,11 @@ def outputs(kinds: str) -> Callable[[Command], Command]:
 
 def tiles(default: str) -> Callable[[Command], Command]:
     return option(
-        "--tiles",
-        metavar="SET",
-        help=f"A built-in set, a file or a folder; a sum such as base+inns; base*2. {default}",
+        "--tiles", metavar="SET", help=f"A built-in set, a file or a folder; a sum such as base+inns; base*2. {default}"
     )
 
 
-seed = option(
-    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="The seed of every random choice."
-)
+seed = option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help="The seed of every random choice.")
 jobs = option("--jobs", type=click.IntRange(min=1), metavar="N", help="Cores to use. All unless given.")
 
 reading = group(
@@ -84,17 +74,10 @@ question = group(
     option("--weights", "--weight", multiple=True, metavar="TILE=W", help="How often tiles should turn up."),
     option("--closed", multiple=True, metavar="TERRAINS", help="Terrains with no open region."),
     option("--connected", multiple=True, metavar="TERRAINS", help="Terrains that form a single region."),
-    option(
-        "--start", metavar="BOARD", help="A board to complete: a picture, a saved answer or a tile's name."
-    ),
+    option("--start", metavar="BOARD", help="A board to complete: a picture, a saved answer or a tile's name."),
     option("--start-at", metavar="X,Y", help="Where the start board's top left cell goes."),
     option(
-        "--pin",
-        "--pins",
-        "pins",
-        multiple=True,
-        metavar="PIN",
-        help="3,3=D:0 fixes a tile, 3,3:north=city a side.",
+        "--pin", "--pins", "pins", multiple=True, metavar="PIN", help="3,3=D:0 fixes a tile, 3,3:north=city a side."
     ),
     option("--apart", multiple=True, metavar="KINDS", help="What may not touch: type, shield:diagonal, ..."),
     option("--maximize", metavar="GOAL", help="tiles, largest:TERRAIN or closed:TERRAIN."),
@@ -103,9 +86,7 @@ question = group(
 
 search = group(
     option("--engine", default="auto", metavar="NAME", help="auto, or one alone: cpsat, local or backtrack."),
-    option(
-        "--time-limit", type=float, default=60.0, metavar="SECONDS", help="60 unless given; inf for none."
-    ),
+    option("--time-limit", type=float, default=60.0, metavar="SECONDS", help="60 unless given; inf for none."),
     seed,
     jobs,
 )

@@ -20,10 +20,7 @@ def check_outputs(paths: Sequence[Path], suffixes: Collection[str], inputs: Iter
     for source in inputs if paths else ():
         if isinstance(source, TileSet):
             protected |= {Path(part.rpartition("*")[0] or part).resolve() for part in source.name.split("+")}
-            protected |= {
-                Path(source.name).resolve(),
-                *(tile.origin.path for tile in source.tiles if tile.origin),
-            }
+            protected |= {Path(source.name).resolve(), *(tile.origin.path for tile in source.tiles if tile.origin)}
         elif isinstance(source, str):
             protected.add(Path(source).resolve())
     for path in paths:
@@ -31,9 +28,7 @@ def check_outputs(paths: Sequence[Path], suffixes: Collection[str], inputs: Iter
             raise OutputError(f"{path}: the name of this output must end in {', '.join(suffixes)}")
         check_writable(path)
         if path.resolve() in protected:
-            raise OutputError(
-                f"{path}: this is an input of the command, and would be lost; choose another name"
-            )
+            raise OutputError(f"{path}: this is an input of the command, and would be lost; choose another name")
 
 
 def check_picture_size(paths: Sequence[Path], tileset: TileSet, cells: int) -> None:

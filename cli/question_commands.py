@@ -20,17 +20,13 @@ def _take(keys: dict[str, Any], *names: str) -> dict[str, Any]:
     return options.given({name: keys.pop(name) for name in names})
 
 
-def _ask(
-    puzzle: str | None, keys: dict[str, Any], outputs: list[Path], suffixes: tuple[str, ...]
-) -> "Question":
+def _ask(puzzle: str | None, keys: dict[str, Any], outputs: list[Path], suffixes: tuple[str, ...]) -> "Question":
     from ..puzzles.asking import ask
     from .outputs import check_outputs, check_picture_size, show_notes
 
     question = ask(puzzle, **options.given(keys))
     check_outputs(outputs, suffixes, [question.tileset])
-    check_picture_size(
-        outputs, question.tileset, question.frame.mask.size if question.frame else question.cells
-    )
+    check_picture_size(outputs, question.tileset, question.frame.mask.size if question.frame else question.cells)
     show_notes(question.tileset)
     return question
 
@@ -42,9 +38,7 @@ def _ask(
 @options.search
 @options.outputs("the board (.png, .webp, .tmj, .csv) or the answer (.json)")
 @options.reading
-def solve(
-    puzzle: str | None, every: bool, limit: int | None, outputs: list[Path], as_json: bool, **keys: Any
-) -> int:
+def solve(puzzle: str | None, every: bool, limit: int | None, outputs: list[Path], as_json: bool, **keys: Any) -> int:
     """Find a tiling, the best tiling, or why there is none.
 
     PUZZLE is a TOML file or a name from 'tilewright examples'. Options win over its keys.
@@ -109,18 +103,14 @@ def _stream(tilings: "Tilings", outputs: list[Path], as_json: bool) -> int:
     elif tilings.proof:
         say(f"Impossible. {tilings.proof.text}", "red")
     else:
-        say(
-            f"{counted(tilings.found, 'tiling')}; {'that is all' if tilings.complete else 'there may be more'}."
-        )
+        say(f"{counted(tilings.found, 'tiling')}; {'that is all' if tilings.complete else 'there may be more'}.")
     return _EXITS[tilings.status]
 
 
 @click.command()
 @options.question
 @click.option("--distinct", is_flag=True, help="Count boards that are turns of each other once.")
-@click.option(
-    "--memory", type=int, metavar="MB", help="The most memory for merged frontiers. 1024 unless given."
-)
+@click.option("--memory", type=int, metavar="MB", help="The most memory for merged frontiers. 1024 unless given.")
 @options.search
 @options.outputs("the answer (.json)")
 @options.reading
@@ -177,10 +167,7 @@ def verify(result: str, as_json: bool) -> int:
         )
     else:
         say_all(
-            [
-                *(f"Verified: {text}." for text in found.checked),
-                *(f"Not verified: {text}." for text in found.unchecked),
-            ]
+            [*(f"Verified: {text}." for text in found.checked), *(f"Not verified: {text}." for text in found.unchecked)]
         )
     return Exit.YES if found.checked else Exit.UNDECIDED
 
@@ -190,10 +177,7 @@ def verify(result: str, as_json: bool) -> int:
 @options.game
 @click.option("--same-order", is_flag=True, help="The exact side must lay the tiles in greedy's order.")
 @click.option(
-    "--turning-point-limit",
-    type=float,
-    metavar="SECONDS",
-    help="Time to find the move that lost. 5 unless given.",
+    "--turning-point-limit", type=float, metavar="SECONDS", help="Time to find the move that lost. 5 unless given."
 )
 @options.search
 @options.outputs("both boards (.png, .webp), a report (.html) or the figures (.json; with --games also .csv)")
@@ -248,11 +232,7 @@ def examples(as_json: bool) -> None:
         say_json({"format": 1, "examples": catalogue.examples(), "sets": catalogue.builtin_sets()})
     else:
         say_all(
-            [
-                *table(list(catalogue.examples().items())),
-                "",
-                f"Built-in sets: {', '.join(catalogue.builtin_sets())}",
-            ]
+            [*table(list(catalogue.examples().items())), "", f"Built-in sets: {', '.join(catalogue.builtin_sets())}"]
         )
 
 

@@ -12,27 +12,19 @@ def show_checkup(checkup: Checkup) -> None:
     turning = f"{turned:,} counting their turns" if tileset.turning else "no turning"
     say(f"{tileset.name}: {counted(len(tileset.tiles), 'type')} ({turning}), {total}")
     rows = [
-        (t.name, "any" if t.count is None else t.count, *t.edges, listed(sorted(t.buildings), 3))
-        for t in tileset.tiles
+        (t.name, "any" if t.count is None else t.count, *t.edges, listed(sorted(t.buildings), 3)) for t in tileset.tiles
     ]
     say_all(["", *table([("tile", "count", *SIDES, "buildings" * any(row[-1] for row in rows)), *rows]), ""])
-    labels = [
-        (label, "any" if n is None else n, _pairing(checkup, label, n))
-        for label, n in tileset.totals().items()
-    ]
+    labels = [(label, "any" if n is None else n, _pairing(checkup, label, n)) for label, n in tileset.totals().items()]
     say_all([*table([("label", "sides", ""), *labels]), ""])
     say(
         f"Terrains: {listed(tileset.terrains)}"
         if tileset.has_segments
         else "Segments are not known, so questions on regions are refused."
     )
-    say(
-        f"Sides that nothing fits: {listed(f'{name}:{SIDES[side]}' for name, side in checkup.unfit) or 'none'}"
-    )
+    say(f"Sides that nothing fits: {listed(f'{name}:{SIDES[side]}' for name, side in checkup.unfit) or 'none'}")
     if tileset.doubtful:
-        say(
-            f"Doubtful sides: {listed((f'{name}:{SIDES[side]}' for name, side in sorted(tileset.doubtful)), 40)}"
-        )
+        say(f"Doubtful sides: {listed((f'{name}:{SIDES[side]}' for name, side in sorted(tileset.doubtful)), 40)}")
     say(
         f"Duplicates{' under turning' * tileset.turning}: {listed(' = '.join(names) for names in checkup.duplicates) or 'none'}"
     )

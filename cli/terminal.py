@@ -94,9 +94,7 @@ def search_progress(time_limit: float | None) -> Iterator["Callable[[Progress], 
                 show(f"{progress.seconds:.0f} s: {progress.text}", progress.seconds, time_limit)
             elif not announced:
                 announced = True
-                note(
-                    "Compiling the search for this machine. This happens once, and does not count as search time."
-                )
+                note("Compiling the search for this machine. This happens once, and does not count as search time.")
 
         yield report
 

@@ -47,8 +47,7 @@ class Batch:
     @cached_property
     def figures(self) -> dict[str, Distribution]:
         return {
-            name: Distribution.of([each.figures[name] for each in self.records])
-            for name in self.records[0].figures
+            name: Distribution.of([each.figures[name] for each in self.records]) for name in self.records[0].figures
         }
 
     @property
@@ -59,17 +58,9 @@ class Batch:
     def to_json(self) -> dict[str, Any]:
         figures = {name: asdict(distribution) for name, distribution in self.figures.items()}
         largest = {
-            name.removeprefix("largest:"): figures.pop(name)
-            for name in list(figures)
-            if name.startswith("largest:")
+            name.removeprefix("largest:"): figures.pop(name) for name in list(figures) if name.startswith("largest:")
         }
-        head = {
-            "format": 1,
-            "games": len(self.records),
-            "asked": self.asked,
-            "terms": self.terms,
-            "notes": self.notes,
-        }
+        head = {"format": 1, "games": len(self.records), "asked": self.asked, "terms": self.terms, "notes": self.notes}
         return head | figures | {"largest": largest, "returned_tiles": self.returned}
 
     def save(self, path: PathLike) -> None:
@@ -79,8 +70,7 @@ class Batch:
             write_json(target, self.to_json())
         elif target.suffix.lower() == ".csv":
             rows = (
-                [seed, *figures.values(), " ".join(returned.elements())]
-                for seed, figures, returned in self.records
+                [seed, *figures.values(), " ".join(returned.elements())] for seed, figures, returned in self.records
             )
             write_rows([["seed", *self.figures, "returned_tiles"], *rows], target)
         elif target.suffix.lower() == ".html":
@@ -110,12 +100,7 @@ def play_games(
 
 
 def play_games_by(
-    terms: Terms,
-    games: int,
-    seed: int,
-    jobs: int | None,
-    executor: Executor | None = None,
-    progress: OnGames = None,
+    terms: Terms, games: int, seed: int, jobs: int | None, executor: Executor | None = None, progress: OnGames = None
 ) -> Batch:
     cores = Settings.of("auto", seed, jobs).cores
     records = run_games(partial(_play, terms), _seeds(seed, games), _GAMES_A_CHUNK, executor, cores, progress)
@@ -135,19 +120,10 @@ def compare_games(
     **options: Any,
 ) -> Batch:
     """Compare many games with the options of `compare`. The time limit is for each exact search."""
-    contest, settings, seeds = (
-        Contest.of(puzzle, **options),
-        Settings.of(engine, seed, jobs),
-        _seeds(seed, games),
-    )
+    contest, settings, seeds = (Contest.of(puzzle, **options), Settings.of(engine, seed, jobs), _seeds(seed, games))
     if contest.same_order:
         records = run_games(
-            partial(_play_and_solve, contest, engine, time_limit),
-            seeds,
-            1,
-            executor,
-            settings.cores,
-            progress,
+            partial(_play_and_solve, contest, engine, time_limit), seeds, 1, executor, settings.cores, progress
         )
     else:
         # The draw does not bind the exact side, so one search from the best game serves them all.
@@ -156,22 +132,14 @@ def compare_games(
         )
         best = max(records, key=lambda record: record.figures["greedy"])
         exact = decide(
-            contest.question,
-            Settings(settings.engine, seed, 1),
-            Clock(time_limit),
-            start=contest.play(best.seed)[2],
+            contest.question, Settings(settings.engine, seed, 1), Clock(time_limit), start=contest.play(best.seed)[2]
         )
         records = [_beside(record, exact.value, exact.bound) for record in records]
     notes = terms_in_words(contest.terms, contest.same_order)
     if unproved := sum(not each.figures["proved"] for each in records):
-        notes.append(
-            f"In {unproved} of the games the exact result is not proved optimal, so the gap may be larger."
-        )
+        notes.append(f"In {unproved} of the games the exact result is not proved optimal, so the gap may be larger.")
     return Batch(
-        contest.terms.to_json() | {"objective": str(contest.question.objective), "seed": seed},
-        records,
-        games,
-        notes,
+        contest.terms.to_json() | {"objective": str(contest.question.objective), "seed": seed}, records, games, notes
     )
 
 
@@ -204,9 +172,7 @@ def _play_for_score(contest: Contest, seeds: Sequence[int]) -> list[Record]:
     return [_record(game, greedy=found.score) for game, _, found in map(contest.play, seeds)]
 
 
-def _play_and_solve(
-    contest: Contest, engine: str, time_limit: float | None, seeds: Sequence[int]
-) -> list[Record]:
+def _play_and_solve(contest: Contest, engine: str, time_limit: float | None, seeds: Sequence[int]) -> list[Record]:
     records = []
     for game, question, found in map(contest.play, seeds):
         clock = Clock(time_limit)

@@ -50,10 +50,7 @@ class Comparison:
 
     @property
     def turning_point_in_words(self) -> str:
-        point, goal = (
-            self.turning_point,
-            "the optimum" if self.exact.status == "optimal" else "the best result found",
-        )
+        point, goal = (self.turning_point, "the optimum" if self.exact.status == "optimal" else "the best result found")
         if not self.gap:
             return f"Greedy play reached {goal}."
         if not point:
@@ -62,9 +59,7 @@ class Comparison:
             return f"No move was wrong: {goal} was still within reach when the game stopped."
         if point.move:
             x, y, tile, turns = self.game.placements[len(self.game.terms.start) + point.move - 1]
-            return (
-                f"Greedy play could no longer reach {goal} after move {point.move}, {x},{y}={tile}:{turns}."
-            )
+            return f"Greedy play could no longer reach {goal} after move {point.move}, {x},{y}={tile}:{turns}."
         between = (
             f"between moves {point.possible_after + 1} and {point.lost_after}"
             if point.lost_after
@@ -89,11 +84,7 @@ class Comparison:
 
     def to_json(self) -> dict[str, Any]:
         point = self.turning_point
-        figures = point and {
-            "move": point.move,
-            "possible_after": point.possible_after,
-            "lost_after": point.lost_after,
-        }
+        figures = point and {"move": point.move, "possible_after": point.possible_after, "lost_after": point.lost_after}
         return {
             "format": 1,
             "greedy": self.greedy.to_json(),
@@ -139,9 +130,7 @@ class Contest:
         **keys: Any,
     ) -> "Contest":
         if keys.pop("fill", None) not in (None, "some"):
-            raise InputError(
-                "compare and fill = all contradict each other: greedy play may leave cells empty"
-            )
+            raise InputError("compare and fill = all contradict each other: greedy play may leave cells empty")
         question = with_start_tile(ask(puzzle, **keys), start_tile)
         question = replace(question, fill_all=False, objective=question.objective or Objective("tiles"))
         return cls(question, terms_of(question).with_rules(strategy, stop, closing), same_order)
@@ -150,11 +139,7 @@ class Contest:
         """A game, the question that the exact side is to answer, and the game's board as an answer to it."""
         game = play_by(self.terms, seed)
         question = replace(self.question, order=_draw_order(game)) if self.same_order else self.question
-        return (
-            game,
-            question,
-            verified(question, game.board, tuple(each[:2] for each in game.placements), "greedy"),
-        )
+        return (game, question, verified(question, game.board, tuple(each[:2] for each in game.placements), "greedy"))
 
 
 def compare(
@@ -180,16 +165,9 @@ def compare(
     greedy = replace(greedy, seconds=perf_counter() - started, stats={"seed": seed, "ended": game.ended})
     exact = finished(decide(question, settings, clock, start=found), seed, clock)
     point = None
-    if (
-        exact.value
-        and exact.value > found.score
-        and turning_point_limit > 0
-        and not clock.interrupted.is_set()
-    ):
+    if exact.value and exact.value > found.score and turning_point_limit > 0 and not clock.interrupted.is_set():
         moves = game.placements[len(game.terms.start) :]
-        point = find_turning_point(
-            question, moves, exact.value, settings, Clock(turning_point_limit, progress)
-        )
+        point = find_turning_point(question, moves, exact.value, settings, Clock(turning_point_limit, progress))
     return Comparison(game, greedy, exact, point)
 
 
@@ -199,11 +177,7 @@ def terms_in_words(terms: Terms, same_order: bool) -> list[str]:
     )
     stop = "no tile left fits" if terms.stop == "no-fit" else "two tiles in a row do not fit"
     closing = "may close regions" if terms.closing == "allow" else "closes no region if it can help it"
-    order = (
-        "lays the tiles in greedy's order, each beside an earlier one"
-        if same_order
-        else "chooses its tiles freely"
-    )
+    order = "lays the tiles in greedy's order, each beside an earlier one" if same_order else "chooses its tiles freely"
     return [
         f"Both sides have the same tiles, frame and border, start from {start} and build one connected figure.",
         f"Greedy ({name_of(terms.strategy)}) draws at random, {closing}, and plays until {stop}.",
@@ -218,8 +192,6 @@ def _draw_order(game: Game) -> tuple[str, ...]:
     frame, tiles = game.terms.frame, game.terms.tileset.tiles
     assert frame
     room = frame.cells - game.placed
-    left = Counter(
-        {t.name: room if t.count is None else t.count - n for t, n in zip(tiles, game.board.used())}
-    )
+    left = Counter({t.name: room if t.count is None else t.count - n for t, n in zip(tiles, game.board.used())})
     rest = (name for name in dict.fromkeys([*game.returned, *left]) for _ in range(min(room, left[name])))
     return (*laid, *list(rest)[:room])

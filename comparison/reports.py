@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from .comparing import Comparison
 
 _MOST_BARS = 30
-_PAGES = Environment(
-    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
+_PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
 
 
 def comparison_page(comparison: "Comparison") -> str:
@@ -35,14 +33,9 @@ def comparison_page(comparison: "Comparison") -> str:
         "frame": frame.mask.astype(int).tolist(),
         "startTiles": len(game.terms.start),
         "turningPoint": comparison.turning_point and comparison.turning_point.move,
-        "boards": {
-            "greedy": _board(game.board, game.placements),
-            "exact": _board(exact.board, exact.placements),
-        },
+        "boards": {"greedy": _board(game.board, game.placements), "exact": _board(exact.board, exact.placements)},
     }
-    return _PAGES.get_template("comparison.html").render(
-        comparison=comparison, question=exact.question, data=data
-    )
+    return _PAGES.get_template("comparison.html").render(comparison=comparison, question=exact.question, data=data)
 
 
 def batch_page(batch: "Batch") -> str:
@@ -61,13 +54,8 @@ def _tiles(*boards: Board) -> tuple[int, list[dict[str, Any] | None]]:
         if not any(used):
             tiles.append(None)
             continue
-        segments = (
-            segment_map(picture, tile.segments)[np.ix_(sample, sample)] if tile.segments else np.zeros(0)
-        )
-        pixels = {
-            "picture": png_bytes(tile_image(picture, size)),
-            "segments": segments.astype(np.uint8).tobytes(),
-        }
+        segments = segment_map(picture, tile.segments)[np.ix_(sample, sample)] if tile.segments else np.zeros(0)
+        pixels = {"picture": png_bytes(tile_image(picture, size)), "segments": segments.astype(np.uint8).tobytes()}
         tiles.append({"name": tile.name} | {key: b64encode(value).decode() for key, value in pixels.items()})
     return size, tiles
 
@@ -80,9 +68,7 @@ def _board(board: Board, placements: list[Placement]) -> dict[str, Any]:
         return {"laid": laid, "nodes": [], "joins": []}
     graph = board.graph()
     number = {node: at for at, node in enumerate(graph)}
-    nodes = [
-        [step[x, y], n, facts["terrain"], facts["contacts"]] for (x, y, n), facts in graph.nodes(data=True)
-    ]
+    nodes = [[step[x, y], n, facts["terrain"], facts["contacts"]] for (x, y, n), facts in graph.nodes(data=True)]
     return {"laid": laid, "nodes": nodes, "joins": [[number[a], number[b]] for a, b in graph.edges()]}
 
 
@@ -93,7 +79,4 @@ def _bars(distribution: Distribution) -> list[tuple[str, int]]:
     for value, count in distribution.histogram.items():
         games[(value - low) // width] += count
     starts = range(low, high + 1, width)
-    return [
-        (str(start) if width == 1 else f"{start} to {start + width - 1}", n)
-        for start, n in zip(starts, games)
-    ]
+    return [(str(start) if width == 1 else f"{start} to {start + width - 1}", n) for start, n in zip(starts, games)]

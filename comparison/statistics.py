@@ -32,20 +32,10 @@ class Distribution:
             sd = stdev(values)
             half = _student_t(len(values) - 1) * sd / sqrt(len(values))
             interval = mean - half, mean + half
-        return cls(
-            mean,
-            interval,
-            sd,
-            min(values),
-            median(values),
-            max(values),
-            dict(sorted(Counter(values).items())),
-        )
+        return cls(mean, interval, sd, min(values), median(values), max(values), dict(sorted(Counter(values).items())))
 
 
 def _student_t(freedom: int) -> float:
     if freedom <= len(_STUDENT_T):
         return _STUDENT_T[freedom - 1]
-    return (
-        1.95996 + 2.3723 / freedom + 2.8225 / freedom**2 + 2.556 / freedom**3
-    )  # The Cornish-Fisher expansion.
+    return 1.95996 + 2.3723 / freedom + 2.8225 / freedom**2 + 2.556 / freedom**3  # The Cornish-Fisher expansion.

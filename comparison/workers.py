@@ -26,9 +26,7 @@ def run_games(
     alone = executor is None and (cores == 1 or len(chunks) == 1 or not _can_be_sent(job))
     results: list[Result] = []
     try:
-        with (
-            nullcontext(executor) if executor or alone else _local_processes(min(cores, len(chunks))) as pool
-        ):
+        with nullcontext(executor) if executor or alone else _local_processes(min(cores, len(chunks))) as pool:
             for finished in pool.map(job, chunks) if pool else map(job, chunks):
                 results += finished
                 if progress:
@@ -51,9 +49,7 @@ def _can_be_sent(job: object) -> bool:
 @contextmanager
 def _local_processes(count: int) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(
-        count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    ) as pool:
+    with ProcessPoolExecutor(count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
         try:
             yield pool
         except BaseException:

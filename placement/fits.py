@@ -57,9 +57,7 @@ class Fits(dict[int, tuple[Fit, ...]]):
         tileset = self.book.tileset
         tile = tileset.tiles[index]
         segments = tile.segments.turned(turns) if tile.segments and self.book.has_regions else _NO_SEGMENTS
-        met = [
-            each for side, run in enumerate(segments.contacts) if self.laid_sides >> side & 1 for each in run
-        ]
+        met = [each for side, run in enumerate(segments.contacts) if self.laid_sides >> side & 1 for each in run]
         joints = []
         for segment in range(len(segments.terrains)):
             meeting = tuple(number for number, each in enumerate(met) if each == segment)
@@ -73,9 +71,7 @@ class FitBook(dict[tuple[Needs, int], Fits]):
 
     def __init__(self, tileset: TileSet) -> None:
         self.tileset, self.has_regions = tileset, tileset.has_segments
-        self.edges = [
-            [turn_sides(tile.edges, turns) for turns in tileset.turns(tile)] for tile in tileset.tiles
-        ]
+        self.edges = [[turn_sides(tile.edges, turns) for turns in tileset.turns(tile)] for tile in tileset.tiles]
 
     def __missing__(self, pattern: tuple[Needs, int]) -> Fits:
         self[pattern] = Fits(self, *pattern)

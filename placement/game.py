@@ -147,12 +147,8 @@ class _Bag:
 
     def __init__(self, terms: Terms, seed: int) -> None:
         used = Counter(placement.tile for placement in terms.start)
-        self.copies = [
-            None if tile.count is None else tile.count - used[tile.name] for tile in terms.tileset.tiles
-        ]
-        self.tiles = [
-            tile for tile, copies in enumerate(self.copies) for _ in range(1 if copies is None else copies)
-        ]
+        self.copies = [None if tile.count is None else tile.count - used[tile.name] for tile in terms.tileset.tiles]
+        self.tiles = [tile for tile, copies in enumerate(self.copies) for _ in range(1 if copies is None else copies)]
         self._aside: list[int] = []
         self._random, self._drawn = Random(2 * seed), 0
 
@@ -180,14 +176,8 @@ def _keeps_apart(option: Option, table: Table, terms: Terms) -> bool:
     (x, y), tiles, frame = option[0].cell, terms.tileset.tiles, terms.frame
     tile = tiles[option[1].tile]
     for building, diagonal in terms.apart:
-        for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1))[
-            : 8 if diagonal else 4
-        ]:
-            cell = (
-                ((x + dx) % frame.width, (y + dy) % frame.height)
-                if frame and frame.wrap
-                else (x + dx, y + dy)
-            )
+        for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1))[: 8 if diagonal else 4]:
+            cell = ((x + dx) % frame.width, (y + dy) % frame.height) if frame and frame.wrap else (x + dx, y + dy)
             if fit := table.laid.get(cell):
                 other = tiles[fit.tile]
                 if other is tile if building is None else building in other.buildings & tile.buildings:

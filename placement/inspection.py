@@ -89,21 +89,13 @@ class Inspection:
         document["placed"] = len(self.board)
         if self.regions is not None:
             document["regions"] = [_region_json(region) for region in self.regions]
-            document["parity"] = {
-                name: each._asdict() | {"holds": each.holds} for name, each in self.parity.items()
-            }
+            document["parity"] = {name: each._asdict() | {"holds": each.holds} for name, each in self.parity.items()}
         if self.openings is not None:
-            document["cells"] = [
-                opening._asdict() | {"unfillable": not opening.fits} for opening in self.openings
-            ]
+            document["cells"] = [opening._asdict() | {"unfillable": not opening.fits} for opening in self.openings]
         if self.moves is not None:
             document["placements"] = [
                 {"x": move.x, "y": move.y, "turns": move.turns, "allowed": is_allowed}
-                | {
-                    "closes": [
-                        {"terrain": each.terrain, "size": each.size} for each in move.regions if each.closed
-                    ]
-                }
+                | {"closes": [{"terrain": each.terrain, "size": each.size} for each in move.regions if each.closed]}
                 for move, is_allowed in self.moves
             ]
         return document

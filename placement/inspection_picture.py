@@ -59,10 +59,7 @@ def _marked_terrains(inspection: Inspection) -> dict[str, str]:
 def _legend(inspection: Inspection, marked: dict[str, str]) -> list[tuple[str, str]]:
     legend = [(colour, f"an open side of {terrain}") for terrain, colour in marked.items()]
     if inspection.moves is not None:
-        legend += [
-            (GOOD, "the tile fits, with the quarter turns shown"),
-            (CAUTION, "it fits, but closes a region"),
-        ]
+        legend += [(GOOD, "the tile fits, with the quarter turns shown"), (CAUTION, "it fits, but closes a region")]
     elif inspection.openings and inspection.tiles_left != 0:
         legend += [(FAINT, "the chance that the next draw fits, and how many tiles left do")]
         legend += [(WARNING, "no tile left can fill this cell")]
@@ -74,11 +71,7 @@ class _Sheet:
         self.page, self.draw, self.cell, self.inset = page, draw, cell, inset
 
     def box(self, x: int, y: int, shrink: int = 2) -> tuple[int, int, int, int]:
-        left, top, shrink = (
-            self.inset + x * self.cell,
-            self.inset + y * self.cell,
-            min(shrink, self.cell // 5),
-        )
+        left, top, shrink = (self.inset + x * self.cell, self.inset + y * self.cell, min(shrink, self.cell // 5))
         return left + shrink, top + shrink, left + self.cell - 1 - shrink, top + self.cell - 1 - shrink
 
     def write(self, x: int, y: int, height: float, text: str, size: int, colour: str = INK) -> None:
@@ -98,9 +91,7 @@ class _Sheet:
             if fits:
                 self.draw.rectangle(self.box(x, y), FAINT)
                 self.write(x, y, 0.4, f"{chance:.0%}" if chance >= 0.005 else "<1%", 15)
-                self.write(
-                    x, y, 0.68, "" if None in fits.values() else str(sum(n or 0 for n in fits.values())), 11
-                )
+                self.write(x, y, 0.68, "" if None in fits.values() else str(sum(n or 0 for n in fits.values())), 11)
             else:
                 left, top, right, bottom = self.box(x, y, self.cell // 4)
                 self.draw.rectangle(self.box(x, y), WARNING)

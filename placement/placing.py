@@ -33,13 +33,7 @@ class Placed:
 
     def to_json(self) -> dict[str, Any]:
         regions = [region._asdict() for region in self.move.regions]
-        return {
-            "format": 1,
-            **self.move._asdict(),
-            "regions": regions,
-            "legal": self.legal,
-            "forced": self.forced,
-        }
+        return {"format": 1, **self.move._asdict(), "regions": regions, "legal": self.legal, "forced": self.forced}
 
 
 def place(
@@ -83,23 +77,18 @@ def as_held(move: Move, held: int) -> Move:
 
 
 def table_of(board: Board) -> Table:
-    table = Table(
-        FitBook(board.tileset), Frame.rectangle(board.width, board.height, wrap=True) if board.wrap else None
-    )
+    table = Table(FitBook(board.tileset), Frame.rectangle(board.width, board.height, wrap=True) if board.wrap else None)
     table.lay_all(board)
     return table
 
 
 def copies_left(board: Board) -> list[int | None]:
     return [
-        None if tile.count is None else max(0, tile.count - n)
-        for tile, n in zip(board.tileset.tiles, board.used())
+        None if tile.count is None else max(0, tile.count - n) for tile, n in zip(board.tileset.tiles, board.used())
     ]
 
 
-def board_and_tile(
-    source: BoardSource, tile: PictureSource, tiles: SetSource | None
-) -> tuple[Board, int, int]:
+def board_and_tile(source: BoardSource, tile: PictureSource, tiles: SetSource | None) -> tuple[Board, int, int]:
     """The board, the index of the tile in the board's set, and how the tile's picture is turned."""
     board = None if tiles is None and is_picture(source) else load_board(source, tiles)
     if board and isinstance(tile, str) and Path(tile).suffix.lower() not in READABLE_SUFFIXES:

@@ -63,9 +63,7 @@ def choose(options: list[Option], situation: Situation, ranking: Ranking) -> tup
 
 
 def allowed(options: list[Option], situation: Situation) -> list[Option]:
-    keeping_open = (
-        [] if situation.may_close else [each for each in options if not situation.table.closes(*each)]
-    )
+    keeping_open = [] if situation.may_close else [each for each in options if not situation.table.closes(*each)]
     return keeping_open or options
 
 
@@ -99,9 +97,7 @@ def by_area(options: list[Option], situation: Situation) -> list[Option]:
             if len(meeting) == 1:
                 product *= 1 + len(area_of[meets[meeting[0]]].cells)
             elif meeting:
-                product *= 1 + sum(
-                    [len(area.cells) for area in {area_of[meets[contact]] for contact in meeting}]
-                )
+                product *= 1 + sum([len(area.cells) for area in {area_of[meets[contact]] for contact in meeting}])
         return product
 
     return sorted(options, key=worth, reverse=True)
@@ -141,9 +137,7 @@ DEFAULT_STRATEGY = "large"
 def ranking_of(strategy: Strategy) -> Ranking:
     """From a built-in name, a function, `FILE.py:FUNCTION` or `MODULE:FUNCTION`."""
     if isinstance(strategy, str) and ":" not in strategy:
-        return STRATEGIES[
-            find_name("strategy", DEFAULT_STRATEGY if strategy == "default" else strategy, STRATEGIES)
-        ]
+        return STRATEGIES[find_name("strategy", DEFAULT_STRATEGY if strategy == "default" else strategy, STRATEGIES)]
     function = _load(strategy) if isinstance(strategy, str) else strategy
 
     def ranking(options: list[Option], situation: Situation) -> Sequence[Option]:
@@ -169,9 +163,7 @@ def name_of(strategy: Strategy) -> str:
 def _load(reference: str) -> Callable[[list[Move], Situation], Move]:
     source, _, name = reference.rpartition(":")
     try:
-        names = (
-            runpy.run_path(source) if Path(source).suffix == ".py" else vars(importlib.import_module(source))
-        )
+        names = runpy.run_path(source) if Path(source).suffix == ".py" else vars(importlib.import_module(source))
     except Exception as error:
         raise InputError(f"{source}: cannot be loaded: {error}") from error
     function: Callable[[list[Move], Situation], Move]

@@ -53,9 +53,7 @@ class Table:
         self.area_of: list[Area] = []
         """By segment, numbered as they are laid."""
         self._free = book[(None,) * 4, 0]
-        self._inside = (
-            {(x, y) for y, x in zip(*(axis.tolist() for axis in frame.mask.nonzero()))} if frame else set()
-        )
+        self._inside = {(x, y) for y, x in zip(*(axis.tolist() for axis in frame.mask.nonzero()))} if frame else set()
 
     def lay_all(self, placements: Iterable[Placement]) -> None:
         """Lay tiles that are known to match, in any order."""
@@ -134,11 +132,7 @@ class Table:
                 for region in regions:
                     if area in region[1]:  # An earlier segment of this tile reaches the same area.
                         regions.remove(region)
-                        segments, areas, still_open = (
-                            segments + region[0],
-                            areas | region[1],
-                            still_open + region[2],
-                        )
+                        segments, areas, still_open = (segments + region[0], areas | region[1], still_open + region[2])
                         break
                 else:
                     areas.add(area)

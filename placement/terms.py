@@ -60,9 +60,7 @@ class Terms:
 
     def to_json(self) -> dict[str, Any]:
         frame = self.frame
-        border = (
-            {"border": "wrap" if frame.wrap else self.border or "open", "frame": str(frame)} if frame else {}
-        )
+        border = {"border": "wrap" if frame.wrap else self.border or "open", "frame": str(frame)} if frame else {}
         rules = {"strategy": name_of(self.strategy), "stop": self.stop, "closing": self.closing}
         return {"tiles": self.tileset.name, **border, **rules}
 
@@ -83,9 +81,7 @@ def game_terms(
     tileset = load_set(tiles, **reading)
     if size is not None or shape is not None:
         terms = terms_of(
-            with_start_tile(
-                ask(tiles=tileset, size=size, shape=shape, border=border, fill="some"), start_tile
-            )
+            with_start_tile(ask(tiles=tileset, size=size, shape=shape, border=border, fill="some"), start_tile)
         )
     elif border is not None:
         raise InputError("a border needs a frame; give size or shape as well")

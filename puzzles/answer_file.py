@@ -87,11 +87,7 @@ def document_of(answer: Answer) -> dict[str, Any]:
     if answer.partial:
         document["partial"] = True
     if question.objective:
-        document["objective"] = {
-            "name": str(question.objective),
-            "value": answer.value,
-            "bound": answer.bound,
-        }
+        document["objective"] = {"name": str(question.objective), "value": answer.value, "bound": answer.bound}
     if answer.proof:
         document["proof"] = {key: value for key, value in asdict(answer.proof).items() if value is not None}
     if answer.count:
@@ -133,15 +129,12 @@ def _stored_question(question: Question) -> dict[str, Any]:
     keys = keys_of(question) | tileset.reading.given()
     if is_builtin(tileset.name):
         named = load_relative(tileset.name, tileset.reading, Path())
-        changed = {
-            tile.name: tile.count for tile, own in zip(tileset.tiles, named.tiles) if tile.count != own.count
-        }
+        changed = {tile.name: tile.count for tile, own in zip(tileset.tiles, named.tiles) if tile.count != own.count}
         if named.with_counts(changed) == tileset:
             counts = {name: "unlimited" if count is None else count for name, count in changed.items()}
             return keys | ({"counts": counts | keys.get("counts", {})} if counts else {})
     tiles = [
-        _Tile(t.name, t.count, (t.edges[0], t.edges[1], t.edges[2], t.edges[3]), _plan_lines(t))
-        for t in tileset.tiles
+        _Tile(t.name, t.count, (t.edges[0], t.edges[1], t.edges[2], t.edges[3]), _plan_lines(t)) for t in tileset.tiles
     ]
     return keys | {"set": msgspec.to_builtins(_Set(tiles, dict(tileset.partners), tileset.turning))}
 
@@ -158,12 +151,7 @@ def _read_question(stored: dict[str, Any]) -> Question:
     if "set" in stored:
         held = msgspec.convert(stored["set"], _Set)
         tiles = tuple(
-            Tile(
-                t.name,
-                t.edges,
-                segments_of([*map(Feature.parse, t.segments)]) if t.segments else None,
-                t.count,
-            )
+            Tile(t.name, t.edges, segments_of([*map(Feature.parse, t.segments)]) if t.segments else None, t.count)
             for t in held.tiles
         )
         tileset = TileSet(name, tiles, held.partners, held.turning, reading=reading)
@@ -181,11 +169,7 @@ def _read_board(placements: Sequence[_Placed], question: Question) -> Board | No
     width = frame.width if frame else max(0, max(each.x for each in placements)) + 1
     height = frame.height if frame else max(0, max(each.y for each in placements)) + 1
     CELLS.check(width * height)
-    forms = {
-        (tile.name, n): (4 * at + n, turn_sides(tile.edges, n))
-        for at, tile in enumerate(tiles)
-        for n in range(4)
-    }
+    forms = {(tile.name, n): (4 * at + n, turn_sides(tile.edges, n)) for at, tile in enumerate(tiles) for n in range(4)}
     grid = [EMPTY] * (width * height)
     for each in placements:
         if not (0 <= each.x < width and 0 <= each.y < height):

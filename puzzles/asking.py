@@ -69,9 +69,7 @@ def _with_start(question: Question, keys: Keys, folder: Path) -> Question:
         if (board.width, board.height) != (width, height):
             board = board.tight()
         if frame and (board.width > width or board.height > height):
-            raise InputError(
-                f"the board is {board.width}x{board.height}, larger than the {width}x{height} frame"
-            )
+            raise InputError(f"the board is {board.width}x{board.height}, larger than the {width}x{height} frame")
         centred = max(0, width - board.width) // 2, max(0, height - board.height) // 2
     else:
         raise InputError("expected a board picture, a saved answer or the name of a tile")

@@ -26,26 +26,16 @@ def build_question(keys: Keys, tileset: TileSet) -> Question:
     objective = _objective(keys, tileset, border)
     if (keys.use_all or not frame) and not tileset.total:
         needs = "use_all" if frame else "size = any"
-        raise InputError(
-            f"{needs} needs a finite set with some tiles; give --copies or --counts for {tileset.name}"
-        )
+        raise InputError(f"{needs} needs a finite set with some tiles; give --copies or --counts for {tileset.name}")
     if not frame:
         CELLS.check(tileset.total or 0)
-    fill = find_name(
-        "fill", keys.fill or ("some" if objective == Objective("tiles") else "all"), ["all", "some"]
-    )
+    fill = find_name("fill", keys.fill or ("some" if objective == Objective("tiles") else "all"), ["all", "some"])
     with located("pins"):
-        own = (
-            [TilePin(at % frame.width, at // frame.width, name, 0) for at, name in tileset.pins]
-            if frame
-            else []
-        )
+        own = [TilePin(at % frame.width, at // frame.width, name, 0) for at, name in tileset.pins] if frame else []
         pins = checked_pins([*own, *parse_pins(keys.pins, tileset)], frame, tileset)
     minimums = {name: least for name, (least, _) in counts.items() if least}
     if keys.order is not None and (minimums or keys.use_all or not frame):
-        raise InputError(
-            "order settles which tiles are used, so it contradicts use_all, minimum counts and size = any"
-        )
+        raise InputError("order settles which tiles are used, so it contradicts use_all, minimum counts and size = any")
     given = {"tiles": keys.tiles, "size": keys.size or keys.shape, "border": keys.border, "fill": keys.fill}
     return Question(
         tileset,
@@ -74,9 +64,7 @@ def checked_pins(
         if not frame:
             CELLS.check((pin.x + 1) * (pin.y + 1))
         elif (pin.x, pin.y) not in frame:
-            raise InputError(
-                f"{pin} is not on a cell of the {frame.width}x{frame.height} frame; x and y count from 0"
-            )
+            raise InputError(f"{pin} is not on a cell of the {frame.width}x{frame.height} frame; x and y count from 0")
         place = pin[:3] if isinstance(pin, EdgePin) else pin[:2]
         if (other := seen.setdefault(place, pin)) != pin:
             if not (isinstance(pin, TilePin) and isinstance(other, TilePin) and _agree(pin, other, tileset)):
@@ -118,9 +106,7 @@ def _frame_and_border(keys: Keys, tileset: TileSet) -> tuple[Frame | None, str |
     keyword = border.lower() if border and border.lower() in ("open", "wrap") else None
     if keys.shape is not None:
         with located("shape"):
-            frame = Frame.drawn(
-                keys.shape if isinstance(keys.shape, str) else "\n".join(keys.shape), keyword == "wrap"
-            )
+            frame = Frame.drawn(keys.shape if isinstance(keys.shape, str) else "\n".join(keys.shape), keyword == "wrap")
     else:
         with located("size"):
             frame = Frame.rectangle(*_size(keys, tileset), keyword == "wrap")

@@ -32,9 +32,7 @@ def builtin_sets() -> list[str]:
 
 def examples() -> dict[str, str]:
     """The name of each shipped question, and what it asks."""
-    return {
-        path.stem: read_text(path).splitlines()[0].lstrip("# ") for path in sorted(EXAMPLES.glob("*.toml"))
-    }
+    return {path.stem: read_text(path).splitlines()[0].lstrip("# ") for path in sorted(EXAMPLES.glob("*.toml"))}
 
 
 def load_set(source: SetSource = "base", **options: Any) -> TileSet:

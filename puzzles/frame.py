@@ -91,7 +91,5 @@ class Frame:
 
     def shifted(self, dx: int, dy: int) -> NDArray[np.int32]:
         """For each cell, the cell one step away, or `OUTSIDE`."""
-        padded = (
-            np.pad(self.numbers, 1, "wrap") if self.wrap else np.pad(self.numbers, 1, constant_values=OUTSIDE)
-        )
+        padded = np.pad(self.numbers, 1, "wrap") if self.wrap else np.pad(self.numbers, 1, constant_values=OUTSIDE)
         return padded[1 + dy : 1 + dy + self.height, 1 + dx : 1 + dx + self.width][self.mask]

@@ -39,9 +39,7 @@ class Keys(Reading, frozen=True, kw_only=True):
 
 def words(value: Words) -> list[str]:
     items = [value] if isinstance(value, str) else value
-    return list(
-        dict.fromkeys(word.strip() for item in items for word in re.split("[,;]", item) if word.strip())
-    )
+    return list(dict.fromkeys(word.strip() for item in items for word in re.split("[,;]", item) if word.strip()))
 
 
 def parse_table(value: Table, tileset: TileSet) -> dict[str, str]:
@@ -51,9 +49,7 @@ def parse_table(value: Table, tileset: TileSet) -> dict[str, str]:
     else:
         if unset := [word for word in words(value) if "=" not in word]:
             raise InputError(f"{unset[0]!r} is not of the form TILE=NUMBER")
-        items = [
-            (name.strip(), setting) for name, _, setting in (word.rpartition("=") for word in words(value))
-        ]
+        items = [(name.strip(), setting) for name, _, setting in (word.rpartition("=") for word in words(value))]
     table: dict[str, str] = {}
     for name, setting in items:
         if table.setdefault(tileset[name].name, setting.strip()) != setting.strip():
@@ -151,10 +147,7 @@ def keys_of(question: Question) -> dict[str, Any]:
         keys["fill"] = "all" if question.fill_all else "some"
     optional = {
         "use_all": question.use_all,
-        "counts": {
-            name: f"{least}..{question.tileset[name].count or ''}"
-            for name, least in question.minimums.items()
-        },
+        "counts": {name: f"{least}..{question.tileset[name].count or ''}" for name, least in question.minimums.items()},
         "weights": dict(question.weights),
         "closed": list(question.closed),
         "connected": list(question.connected),

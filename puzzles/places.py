@@ -25,11 +25,7 @@ class Place:
     def __str__(self) -> str:
         if self.pins:
             return "pinned like " + " and ".join(map(str, self.pins))
-        return (
-            f"with the outside to the {' and '.join(SIDES[side] for side in self.outer)}"
-            if self.outer
-            else "inside"
-        )
+        return f"with the outside to the {' and '.join(SIDES[side] for side in self.outer)}" if self.outer else "inside"
 
 
 def forms_of(question: Question) -> dict[int, tuple[str, ...]]:
@@ -55,9 +51,7 @@ def places_of(question: Question) -> tuple[list[Place], NDArray[np.int32]]:
     pinnings: dict[frozenset[tuple[object, ...]], int] = {}
     for cell, pins in pins_at.items():
         keys[cell] += 16 * pinnings.setdefault(frozenset(pin[2:] for pin in pins), len(pinnings) + 1)
-    kinds, first_cells, place_of, sizes = np.unique(
-        keys, return_index=True, return_inverse=True, return_counts=True
-    )
+    kinds, first_cells, place_of, sizes = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
     places = []
     for key, cell, size in zip(kinds.tolist(), first_cells.tolist(), sizes.tolist()):
         outer = tuple(side for side in range(4) if key >> side & 1)
@@ -67,10 +61,7 @@ def places_of(question: Question) -> tuple[list[Place], NDArray[np.int32]]:
 
 
 def _standing(
-    question: Question,
-    forms: dict[int, tuple[str, ...]],
-    outer: tuple[int, ...],
-    pins: tuple[TilePin | EdgePin, ...],
+    question: Question, forms: dict[int, tuple[str, ...]], outer: tuple[int, ...], pins: tuple[TilePin | EdgePin, ...]
 ) -> tuple[int, ...]:
     tileset, border = question.tileset, question.strict_border
     allowed = list(forms)

@@ -123,17 +123,13 @@ class Question:
         ranges = []
         for tile in self.tileset.tiles:
             least = (tile.count or 0) if all_used else self.minimums.get(tile.name, 0)
-            ranges.append(
-                (least, max(least, self.cells if tile.count is None else min(tile.count, self.cells)))
-            )
+            ranges.append((least, max(least, self.cells if tile.count is None else min(tile.count, self.cells))))
         return ranges
 
     @property
     def fills_frame(self) -> bool:
         """Whether no cell can stay empty, by the rule or because so many tiles must be used."""
-        return self.frame is not None and (
-            self.fill_all or sum(n for n, _ in self.count_ranges) >= self.cells
-        )
+        return self.frame is not None and (self.fill_all or sum(n for n, _ in self.count_ranges) >= self.cells)
 
     @cached_property
     def closed_labels(self) -> frozenset[str]:

@@ -67,29 +67,16 @@ def count(
     settings = Settings.of(engine, seed, jobs, more_engines=("frontier",))
     clock, census = Clock(time_limit, progress), _Census()
     if settings.engine == "auto" and (proof := refute_by_counting(Ledger(question))):
-        return finished(
-            Answer(question, "impossible", "counting", proof=proof, count=Count(0, distinct)), seed, clock
-        )
-    race(
-        _runners(Attempt(question, seed), settings, census, distinct, memory << 20),
-        census,
-        clock,
-        settings.cores,
-    )
+        return finished(Answer(question, "impossible", "counting", proof=proof, count=Count(0, distinct)), seed, clock)
+    race(_runners(Attempt(question, seed), settings, census, distinct, memory << 20), census, clock, settings.cores)
     tilings, engine = census.result or (census.lower_bound, settings.engine)
-    answer = Answer(
-        question, "solved" if census.result else "unknown", engine, count=Count(tilings, distinct)
-    )
+    answer = Answer(question, "solved" if census.result else "unknown", engine, count=Count(tilings, distinct))
     if census.result and not tilings:
-        answer = replace(
-            answer, status="impossible", proof=Proof("search", "An exhaustive search finds no tiling.")
-        )
+        answer = replace(answer, status="impossible", proof=Proof("search", "An exhaustive search finds no tiling."))
     return finished(answer, seed, clock)
 
 
-def _runners(
-    attempt: Attempt, settings: Settings, census: _Census, distinct: bool, memory: int
-) -> list[Runner]:
+def _runners(attempt: Attempt, settings: Settings, census: _Census, distinct: bool, memory: int) -> list[Runner]:
     question, problem = attempt.question, attempt.problem
     if settings.engine == "frontier":
         check_takes("frontier", ENGINES["backtrack"].rules, question)
@@ -99,8 +86,7 @@ def _runners(
         return [Runner(_by_listing(attempt, lister, census, distinct))]
     fold = symmetries(problem) if distinct else 1
     walkers = [
-        Runner(_by_walking(attempt, census, fold, walker, settings.cores, memory))
-        for walker in range(settings.cores)
+        Runner(_by_walking(attempt, census, fold, walker, settings.cores, memory)) for walker in range(settings.cores)
     ]
     merging = Runner(_by_merging(attempt, census, fold, memory))
     if settings.engine != "auto":
@@ -135,9 +121,7 @@ def _finish(attempt: Attempt, census: _Census, total: int, fold: int, memory: in
     census.at_least(-(-total // fold))
     problem = attempt.narrowed
     # A tile with four turns that is used once cannot be in a board that looks the same turned.
-    for part, turns in {1: [], 2: [(2, 1)], 4: [(2, 1), (4, 2)]}[
-        fold if attempt.up_to_turning[1] == 1 else 1
-    ]:
+    for part, turns in {1: [], 2: [(2, 1)], 4: [(2, 1), (4, 2)]}[fold if attempt.up_to_turning[1] == 1 else 1]:
         symmetric = yield from FrontierCount(problem, surface_of(problem, _rows(problem), part)).run(memory)
         if symmetric is None:
             return
@@ -159,21 +143,14 @@ def _by_listing(attempt: Attempt, engine: str, census: _Census, distinct: bool) 
         if distinct:
             first, period = firsts[layout], periods[layout]
             seen.add(
-                min(
-                    (first + (layout - first + n) % period)[cells].tobytes()
-                    for n, cells in zip(turns, cell_from)
-                )
+                min((first + (layout - first + n) % period)[cells].tobytes() for n, cells in zip(turns, cell_from))
             )
         census.at_least(len(seen) if distinct else census.lower_bound + 1)
 
-    yield from enumerate_into(
-        take, lambda: census.exactly(census.lower_bound, engine), attempt, engine, census
-    )
+    yield from enumerate_into(take, lambda: census.exactly(census.lower_bound, engine), attempt, engine, census)
 
 
 def _rows(problem: Problem) -> Layout:
     """The cells by rows along the shorter side, which keeps the frontier short."""
-    numbers = (
-        problem.frame.numbers if problem.frame.width <= problem.frame.height else problem.frame.numbers.T
-    )
+    numbers = problem.frame.numbers if problem.frame.width <= problem.frame.height else problem.frame.numbers.T
     return numbers[numbers >= 0]

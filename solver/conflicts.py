@@ -38,9 +38,7 @@ def explain(question: Question, settings: Settings, clock: Clock, seconds_a_try:
                     relief = relief or dropped[0]
         batch //= 2
     if not needed:
-        return Proof(
-            "search", "An exhaustive search shows that these tiles cannot be matched in this frame at all."
-        )
+        return Proof("search", "An exhaustive search shows that these tiles cannot be matched in this frame at all.")
     texts = [demand.text for demand in needed]
     listed = "; ".join(texts[:12]) + (f"; and {len(texts) - 12} more" if len(texts) > 12 else "")
     nearest = f"Without {relief.text} there is a tiling." if relief else None
@@ -53,16 +51,13 @@ def _demands(question: Question) -> list[_Demand]:
     for field in ("closed", "connected", "apart"):
         demands += [_Demand(field, item, f"{field} = {item}") for item in getattr(question, field)]
     demands += [
-        _Demand("minimums", item, f"at least {item[1]} of tile {item[0]}")
-        for item in question.minimums.items()
+        _Demand("minimums", item, f"at least {item[1]} of tile {item[0]}") for item in question.minimums.items()
     ]
     demands += [_Demand("use_all", True, "use_all")] * (question.use_all and question.frame is not None)
     demands += [_Demand("border", question.border, f"border = {question.border}")] * (
         question.strict_border is not None
     )
-    return demands + [_Demand("order", question.order, "the order of the draw")] * (
-        question.order is not None
-    )
+    return demands + [_Demand("order", question.order, "the order of the draw")] * (question.order is not None)
 
 
 def _asking_only(question: Question, demands: list[_Demand]) -> Question:

@@ -77,9 +77,7 @@ class TilingModel:
         )
         answer = replace(findings.answer("cpsat"), stats=dict(findings.stats))
         if answer.proof:
-            answer = replace(
-                answer, proof=Proof("search", f"With the added constraints: {answer.proof.text}")
-            )
+            answer = replace(answer, proof=Proof("search", f"With the added constraints: {answer.proof.text}"))
         return finished(answer, seed, clock)
 
     def _cell(self, x: int, y: int) -> int:

@@ -34,11 +34,7 @@ class Settings:
 
 
 def decide(
-    question: Question,
-    settings: Settings,
-    clock: Clock,
-    start: Found | None = None,
-    wanted: int | None = None,
+    question: Question, settings: Settings, clock: Clock, start: Found | None = None, wanted: int | None = None
 ) -> Answer:
     """`start` is a tiling to improve on. With a `wanted` score, stop once it is reached or ruled out."""
     findings = Findings(question, wanted)

@@ -66,9 +66,7 @@ class Attempt:
 
 def check_takes(name: str, rules: frozenset[Rule], question: Question) -> None:
     if unknown := question.rules - rules:
-        raise InputError(
-            f"the {name} engine cannot honour {', '.join(sorted(unknown))}; use --engine auto or cpsat"
-        )
+        raise InputError(f"the {name} engine cannot honour {', '.join(sorted(unknown))}; use --engine auto or cpsat")
 
 
 def _local(attempt: Attempt, findings: Findings, parts: int) -> list[Work]:

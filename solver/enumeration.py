@@ -23,9 +23,7 @@ def check_countable(question: Question) -> None:
     if not question.frame:
         raise InputError("tilings are listed and counted in a fixed frame, so size = any will not do")
     if question.objective:
-        raise InputError(
-            "an objective picks one tiling; leave out maximize and minimize to list or count them all"
-        )
+        raise InputError("an objective picks one tiling; leave out maximize and minimize to list or count them all")
     if question.order is not None:
         raise InputError("tilings cannot be listed or counted under an order of the draw")
 
@@ -35,9 +33,7 @@ def enumerator(question: Question, engine: str) -> str:
     if engine == "auto":
         return "backtrack" if ENGINES["backtrack"].takes(question) else "cpsat"
     if engine == "local":
-        raise InputError(
-            "local search cannot list or count every tiling; use --engine auto, backtrack or cpsat"
-        )
+        raise InputError("local search cannot list or count every tiling; use --engine auto, backtrack or cpsat")
     check_takes(engine, ENGINES[engine].rules, question)
     return engine
 
@@ -54,9 +50,7 @@ def enumerate_into(
         return
     from .search.backtrack import SLICE, Backtracker
 
-    for layout in Backtracker(attempt.narrowed, attempt.forecast, attempt.seed, 1).walk(
-        0, stop_at_tilings=True
-    ):
+    for layout in Backtracker(attempt.narrowed, attempt.forecast, attempt.seed, 1).walk(0, stop_at_tilings=True):
         if layout is not None:
             take(layout)
         yield SLICE
@@ -104,10 +98,7 @@ class Tilings:
         def run() -> None:
             try:
                 race(
-                    [Runner(enumerate_into(take, exhausted.set, attempt, self.engine, finish))],
-                    finish,
-                    self._clock,
-                    1,
+                    [Runner(enumerate_into(take, exhausted.set, attempt, self.engine, finish))], finish, self._clock, 1
                 )
             except BaseException as failure:
                 failures.append(failure)
@@ -129,9 +120,7 @@ class Tilings:
             searcher.join()
         if failures:
             raise failures[0]
-        self.complete = (
-            exhausted.is_set() and layouts.empty() and not dropped and not self._clock.interrupted.is_set()
-        )
+        self.complete = exhausted.is_set() and layouts.empty() and not dropped and not self._clock.interrupted.is_set()
         if self.complete and not self.found:
             self.proof = Proof("search", "An exhaustive search finds no tiling.")
 

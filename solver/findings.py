@@ -31,9 +31,7 @@ class Ceiling:
 def verified(question: Question, board: Board, sequence: tuple[Cell, ...] | None, engine: str) -> Found:
     tiling = Tiling(question, board, sequence)
     if fault := next(tiling.faults(), None):
-        raise AssertionError(
-            f"the {engine} engine gave a wrong tiling, which is a bug in Tilewright: {fault}"
-        )
+        raise AssertionError(f"the {engine} engine gave a wrong tiling, which is a bug in Tilewright: {fault}")
     sign = question.objective.sign if question.objective else 0
     return Found(board, sequence, sign * (tiling.value() or 0), engine)
 
@@ -80,10 +78,7 @@ class Findings(Finish):
         if self.question.objective and self._is_whole(problem.question):
             value = self.question.objective.sign * score
             self.cap(
-                Ceiling(
-                    score,
-                    Proof("search", f"An exhaustive search shows that no tiling is better than {value}."),
-                )
+                Ceiling(score, Proof("search", f"An exhaustive search shows that no tiling is better than {value}."))
             )
 
     def refute(self, problem: Problem, engine: str) -> None:
@@ -95,8 +90,7 @@ class Findings(Finish):
         elif self.learns_from_failure(problem.question):
             self.cap(
                 Ceiling(
-                    problem.cells - 1,
-                    Proof("search", "An exhaustive search shows that the frame cannot be filled."),
+                    problem.cells - 1, Proof("search", "An exhaustive search shows that the frame cannot be filled.")
                 )
             )
 
@@ -116,18 +110,13 @@ class Findings(Finish):
         question, best, ceiling = self.question, self.best, self.ceiling
         if self.refuted_by:
             return Answer(
-                question,
-                "impossible",
-                self.refuted_by,
-                proof=Proof("search", "An exhaustive search finds no tiling."),
+                question, "impossible", self.refuted_by, proof=Proof("search", "An exhaustive search finds no tiling.")
             )
         sign = question.objective.sign if question.objective else 0
         bound, proof = (sign * ceiling.score, ceiling.proof) if ceiling else (None, None)
         if not best:
             sound = self.fullest and not next(Tiling(question, self.fullest).faults(partial=True), None)
-            return Answer(
-                question, "unknown", engine, self.fullest if sound else None, bound=bound, proof=proof
-            )
+            return Answer(question, "unknown", engine, self.fullest if sound else None, bound=bound, proof=proof)
         status: Status = "optimal" if ceiling and ceiling.score == best.score else "solved"
         value = sign * best.score if sign else None
         return Answer(question, status, best.engine, best.board, value, bound, proof, sequence=best.sequence)
@@ -145,8 +134,6 @@ class Findings(Finish):
         best, ceiling, floor = self.best, self.ceiling, self.floor
         if best and (self.refuted_by or (ceiling and best.score > ceiling.score)):
             raise AssertionError("a proof contradicts a verified tiling, which is a bug in Tilewright")
-        enough = best and (
-            not self.question.objective or (self.wanted is not None and best.score >= self.wanted)
-        )
+        enough = best and (not self.question.objective or (self.wanted is not None and best.score >= self.wanted))
         if self.refuted_by or enough or (ceiling and floor is not None and floor > ceiling.score):
             self.reached.set()

@@ -40,9 +40,7 @@ def surface_of(problem: Problem, order: Ints, fold: int = 1) -> Surface:
     a turn by 1/`fold`: one cell stands for all that it turns into, and the cut edges are sewn together."""
     quarter = 4 // fold
     turned_to = (
-        np.rot90(problem.frame.numbers, quarter)[problem.frame.mask].tolist()
-        if fold > 1
-        else range(problem.cells)
+        np.rot90(problem.frame.numbers, quarter)[problem.frame.mask].tolist() if fold > 1 else range(problem.cells)
     )
     image: dict[int, tuple[int, int]] = {}
     cells, copies = [], []
@@ -59,14 +57,8 @@ def surface_of(problem: Problem, order: Ints, fold: int = 1) -> Surface:
         # A tile at the centre must itself look the same after the turn.
         allowed.append(problem.allowed[problem.place_of[cell]] & (periods <= quarter * copies[number]))
         for side, other in enumerate(problem.frame.neighbours[cell].tolist()):
-            if (
-                other != OUTSIDE
-                and copies[image[other][0]] >= copies[number]
-                and side < quarter * copies[number]
-            ):
-                target = 4 * image[other][0] + ((side ^ 2) - image[other][1]) % (
-                    quarter * copies[image[other][0]]
-                )
+            if other != OUTSIDE and copies[image[other][0]] >= copies[number] and side < quarter * copies[number]:
+                target = 4 * image[other][0] + ((side ^ 2) - image[other][1]) % (quarter * copies[image[other][0]])
                 meets[number, side], meets[target >> 2, target & 3] = target, 4 * number + side
     return Surface(meets, allowed, copies)
 
@@ -97,9 +89,7 @@ class FrontierCount:
         self.problem, self.surface = problem, surface
         self._packing = packing = _Packing()
         self._stock = {
-            n: packing.field(lot.most)
-            for n, lot in enumerate(problem.lots)
-            if lot.least or lot.most < problem.cells
+            n: packing.field(lot.most) for n, lot in enumerate(problem.lots) if lot.least or lot.most < problem.cells
         }
         self._seams: dict[int, _Field] = {}
         """By 4 times a cell plus a side: where the label that it needs is kept."""
@@ -125,34 +115,24 @@ class FrontierCount:
                     yield 0.0
             if not total:
                 return 0
-            states, counts = _merged(
-                np.concatenate([s for s, _ in grown]), np.concatenate([c for _, c in grown])
-            )
+            states, counts = _merged(np.concatenate([s for s, _ in grown]), np.concatenate([c for _, c in grown]))
             yield 2e-4 + total * _SECONDS_A_STATE
         for lot, field in self._stock.items():
             enough = field.read(states) >= self.problem.lots[lot].least
             states, counts = states[enough], counts[enough]
         return int(counts.sum())
 
-    def _successors(
-        self, cell: int, states: States, counts: Counts
-    ) -> Generator[tuple[States, Counts], None, None]:
+    def _successors(self, cell: int, states: States, counts: Counts) -> Generator[tuple[States, Counts], None, None]:
         problem, meets, copies = self.problem, self.surface.meets[cell].tolist(), self.surface.copies[cell]
         decided = {side: self._seams[4 * cell + side] for side in range(4) if 4 * cell + side in self._seams}
         needing = defaultdict(list)
         for piece in np.flatnonzero(self.surface.allowed[cell]).tolist():
             labels = problem.labels[piece].tolist()
-            if all(
-                problem.partner[labels[side]] == labels[to & 3]
-                for side, to in enumerate(meets)
-                if to >> 2 == cell
-            ):
+            if all(problem.partner[labels[side]] == labels[to & 3] for side, to in enumerate(meets) if to >> 2 == cell):
                 needing[tuple(labels[side] for side in decided)].append(piece)
         shown = [field.read(states) for field in decided.values()]
         for needs, pieces in needing.items():
-            fitting = np.flatnonzero(
-                np.logical_and.reduce([np.ones(len(states), bool), *map(np.equal, shown, needs)])
-            )
+            fitting = np.flatnonzero(np.logical_and.reduce([np.ones(len(states), bool), *map(np.equal, shown, needs)]))
             before, before_counts = states[fitting], counts[fitting]
             for piece in pieces if len(fitting) else ():
                 changes = [(field, -label) for field, label in zip(decided.values(), needs)]

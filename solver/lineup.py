@@ -21,30 +21,23 @@ _SMALL_FIGURE = 12
 
 def line_up(question: Question, engine: str, findings: Findings, seed: int, jobs: int) -> list[Runner]:
     if engine != "auto":
-        questions = [
-            each for each in _framed(question, narrower=not question.frame) if ENGINES[engine].takes(each)
-        ]
+        questions = [each for each in _framed(question, narrower=not question.frame) if ENGINES[engine].takes(each)]
         if not questions:
             check_takes(engine, ENGINES[engine].rules, question)
         alone = len(questions) == 1
         attempts = [Attempt(each, seed, inf if alone else _FIRST_SLICE) for each in questions]
         return [
-            Runner(work)
-            for each in attempts
-            for work in ENGINES[engine].start(each, findings, jobs if alone else 1)
+            Runner(work) for each in attempts for work in ENGINES[engine].start(each, findings, jobs if alone else 1)
         ]
     runners = []
     for each in _framed(question, narrower=True):
         attempt = Attempt(each, seed, _FIRST_SLICE)
-        shares = (
-            _shares(attempt) if findings.learns_from_failure(each) or not each.fill_all else {"local": 1.0}
-        )
+        shares = _shares(attempt) if findings.learns_from_failure(each) or not each.fill_all else {"local": 1.0}
         for name, share in sorted(shares.items(), key=lambda item: -item[1]):
             # The favourite may use every core; the others take turns from it.
             parts = jobs if share == max(shares.values()) and name != "cpsat" and len(shares) > 1 else 1
             runners += [
-                Runner(_unless_too_large(w), share / parts)
-                for w in ENGINES[name].start(attempt, findings, parts)
+                Runner(_unless_too_large(w), share / parts) for w in ENGINES[name].start(attempt, findings, parts)
             ]
     return runners
 
@@ -102,7 +95,4 @@ def _framed(question: Question, narrower: bool) -> Iterator[Question]:
 def _is_one_piece(frame: Frame) -> bool:
     import cc3d
 
-    return (
-        frame.is_rectangle
-        or int(cc3d.connected_components(frame.mask.astype(np.uint8), connectivity=4).max()) == 1
-    )
+    return frame.is_rectangle or int(cc3d.connected_components(frame.mask.astype(np.uint8), connectivity=4).max()) == 1

@@ -1,5 +1,6 @@
 """Taking choices from a problem that no tiling, or no tiling of interest, needs."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -13,29 +14,26 @@ def supported(problem: Problem) -> Problem:
     if not problem.question.fills_frame or not problem.blank:
         return problem
     neighbours, count = problem.frame.neighbours, len(problem.places)
-    adjacent = []
+    adjacent = defaultdict(list)
     for side in range(4):
         inside = neighbours[:, side] != OUTSIDE
-        pairs = np.unique(
-            problem.place_of[inside].astype(np.int64) * count + problem.place_of[neighbours[inside, side]]
-        )
-        adjacent += [(pair // count, side, pair % count) for pair in pairs.tolist()]
+        here, beyond = problem.place_of[inside].astype(np.int64), problem.place_of[neighbours[inside, side]]
+        for pair in np.unique(here * count + beyond).tolist():
+            adjacent[pair // count, side].append(pair % count)
     allowed = problem.allowed.copy()
     for _ in range(8):
         before = np.count_nonzero(allowed)
         _keep_border_label_out(problem, allowed)
-        for place, side, other in adjacent:
+        for (place, side), others in adjacent.items():
             shown = np.zeros(len(problem.partner), bool)
-            shown[problem.labels[allowed[other], side ^ 2]] = True
+            shown[problem.labels[allowed[others].any(axis=0), side ^ 2]] = True
             allowed[place] &= shown[problem.partner[problem.labels[:, side]]]
         if np.count_nonzero(allowed) == before:
             break
     return replace(problem, allowed=allowed)
 
 
-def _keep_border_label_out(
-    problem: Problem, allowed: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]
-) -> None:
+def _keep_border_label_out(problem: Problem, allowed: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]) -> None:
     """If the border needs every side that has its label, as in Eternity, none may face inwards."""
     border = problem.question.strict_border
     if border not in problem.label_names:

@@ -54,18 +54,13 @@ class Problem:
     def of(cls, question: Question) -> "Problem":
         assert question.frame, "a figure of any shape is searched for inside frames"
         tileset, edges, lots = question.tileset, forms_of(question), _lots(question)
-        pieces = [
-            (at, 4 * lot.tile + n)
-            for at, lot in enumerate(lots)
-            for n in range(4)
-            if 4 * lot.tile + n in edges
-        ]
+        pieces = [(at, 4 * lot.tile + n) for at, lot in enumerate(lots) for n in range(4) if 4 * lot.tile + n in edges]
         lot_of, forms = np.array(pieces, np.int32).reshape(-1, 2).T.copy()
         names = list(dict.fromkeys([*tileset.labels, *map(tileset.partner, tileset.labels)]))
         number = {label: at for at, label in enumerate(names)}
-        labels = np.array(
-            [[number[label] for label in edges[form]] for form in forms.tolist()], np.int32
-        ).reshape(-1, 4)
+        labels = np.array([[number[label] for label in edges[form]] for form in forms.tolist()], np.int32).reshape(
+            -1, 4
+        )
         partner = np.array([number[tileset.partner(label)] for label in names], np.int32)
         places, place_of = places_of(question)
         allowed = np.array([np.isin(forms, place.forms) for place in places])
@@ -75,9 +70,7 @@ class Problem:
         for side, length in enumerate(question.frame.mask.shape):
             if question.wrap and length == 1:  # On so thin a torus each tile is its own neighbour.
                 allowed &= partner[labels[:, side]] == labels[:, side + 2]
-        return cls(
-            question, question.frame, lots, lot_of, forms, names, labels, partner, places, place_of, allowed
-        )
+        return cls(question, question.frame, lots, lot_of, forms, names, labels, partner, places, place_of, allowed)
 
     @property
     def cells(self) -> int:
@@ -115,9 +108,7 @@ class Problem:
             return None
         cells = np.argwhere(self.frame.mask).tolist()
         laid = [
-            (self.lots[self.lot_of[piece]].draw, x, y)
-            for (y, x), piece in zip(cells, layout)
-            if piece != self.blank
+            (self.lots[self.lot_of[piece]].draw, x, y) for (y, x), piece in zip(cells, layout) if piece != self.blank
         ]
         return tuple((x, y) for _, x, y in sorted(laid))
 
@@ -129,8 +120,7 @@ class Problem:
         drawn = [] if self.question.order is None else [cell for cell in sequence or () if cell not in pinned]
         draw_of = {cell: draw for draw, cell in enumerate(drawn)}
         piece_of = {
-            (self.lots[lot].draw, form): at
-            for at, (lot, form) in enumerate(zip(self.lot_of, self.forms.tolist()))
+            (self.lots[lot].draw, form): at for at, (lot, form) in enumerate(zip(self.lot_of, self.forms.tolist()))
         }
         layout = np.full(self.cells, self.blank, np.int32)
         for x, y, name, turns in board:

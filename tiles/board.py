@@ -40,9 +40,7 @@ class Board:
     wrap: bool = False
 
     @classmethod
-    def of(
-        cls, tileset: TileSet, placements: Iterable[Placement], size: tuple[int, int] | None = None
-    ) -> "Board":
+    def of(cls, tileset: TileSet, placements: Iterable[Placement], size: tuple[int, int] | None = None) -> "Board":
         """These placements in a frame of `size` or, without one, in their tight grid."""
         rows = [(x, y, 4 * tileset.index(tile) + turns) for x, y, tile, turns in placements]
         x, y, forms = np.array(rows, np.int64).reshape(-1, 3).T
@@ -83,15 +81,11 @@ class Board:
 
     def used(self) -> list[int]:
         """How many of each of the set's tiles lie here."""
-        return [
-            int(n) for n in np.bincount(self.grid[self.grid != EMPTY] >> 2, minlength=len(self.tileset.tiles))
-        ]
+        return [int(n) for n in np.bincount(self.grid[self.grid != EMPTY] >> 2, minlength=len(self.tileset.tiles))]
 
     def unused(self) -> dict[str, int]:
         """The limited tiles that are left over."""
-        return {
-            t.name: t.count - n for t, n in zip(self.tileset.tiles, self.used()) if t.count and t.count > n
-        }
+        return {t.name: t.count - n for t, n in zip(self.tileset.tiles, self.used()) if t.count and t.count > n}
 
     def tight(self) -> "Board":
         """Without the empty rows and columns around it."""

@@ -40,12 +40,7 @@ class Checkup:
         return {
             "format": 1,
             "tiles": [
-                {
-                    "name": tile.name,
-                    "count": tile.count,
-                    "edges": tile.edges,
-                    "turns": len(tileset.turns(tile)),
-                }
+                {"name": tile.name, "count": tile.count, "edges": tile.edges, "turns": len(tileset.turns(tile))}
                 | {"buildings": sorted(tile.buildings)}
                 for tile in tileset.tiles
             ],
@@ -72,9 +67,7 @@ def check_up(tileset: TileSet) -> Checkup:
     def least_turn(edges: tuple[str, ...]) -> tuple[str, ...]:
         return min(turn_sides(edges, n) for n in turns)
 
-    filled = {
-        least_turn(t.edges) for t in tiles if all(label in ok for label, ok in zip(t.edges, needed_sets))
-    }
+    filled = {least_turn(t.edges) for t in tiles if all(label in ok for label, ok in zip(t.edges, needed_sets))}
     holes = (edges for edges in product(*needed) if edges not in filled and edges == least_turn(edges))
     alike = defaultdict(list)
     for tile in tiles:
@@ -82,12 +75,7 @@ def check_up(tileset: TileSet) -> Checkup:
     return Checkup(
         tileset,
         unpaired=_unpaired(tileset),
-        unfit=[
-            (t.name, side)
-            for t in tiles
-            for side, label in enumerate(t.edges)
-            if label not in needed_sets[side]
-        ],
+        unfit=[(t.name, side) for t in tiles for side, label in enumerate(t.edges) if label not in needed_sets[side]],
         duplicates=[names for names in alike.values() if len(names) > 1],
         hole_patterns=_count_patterns([len(labels) for labels in needed], tileset.turning),
         filled_patterns=len(filled),

@@ -115,14 +115,8 @@ def _check_addable(first: TileSet, second: TileSet) -> None:
     both = f"{first.name} and {second.name}"
     if first.turning != second.turning:
         raise InputError(f"{both} cannot be added: only one of them allows turning")
-    widths = {
-        sum(length for _, length in pattern) for each in (first, second) for pattern in each.patterns.values()
-    }
+    widths = {sum(length for _, length in pattern) for each in (first, second) for pattern in each.patterns.values()}
     if len(widths) > 1:
-        raise InputError(
-            f"{both} cannot be added: their sides are {min(widths)} and {max(widths)} pixels long"
-        )
+        raise InputError(f"{both} cannot be added: their sides are {min(widths)} and {max(widths)} pixels long")
     if first != second and any(UNNAMED_KIND.fullmatch(label) for label in first.labels + second.labels):
-        raise InputError(
-            f"{both} cannot be added until their kinds of side are named, in an exported tileset.toml"
-        )
+        raise InputError(f"{both} cannot be added until their kinds of side are named, in an exported tileset.toml")

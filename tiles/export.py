@@ -83,9 +83,7 @@ def _describe(tileset: TileSet, art: dict[str, Pixels], files: dict[str, str]) -
         plain = label_exactly("", inner, tileset.colours, segments=tileset.has_segments)
         read = {tile.name: tile for tile in plain.tiles}
         wanted = {pattern: label for label, pattern in tileset.patterns.items()}
-        keys["labels"] = {
-            old: wanted[p] for old, p in plain.patterns.items() if wanted.get(p, old) != old
-        } or None
+        keys["labels"] = {old: wanted[p] for old, p in plain.patterns.items() if wanted.get(p, old) != old} or None
     else:
         keys["partners"] = {a: b for a, b in tileset.partners.items() if a < b} or None
         keys["labels"] = {label: label for label in tileset.labels if UNNAMED_KIND.fullmatch(label)} or None

@@ -19,9 +19,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except ValueError as error:
         hint = (
-            '; text needs quotes, as in size = "9x8"'
-            if re.match("Invalid value|Expected newline", str(error))
-            else ""
+            '; text needs quotes, as in size = "9x8"' if re.match("Invalid value|Expected newline", str(error)) else ""
         )
         raise InputError(f"not valid TOML: {error}{hint}") from None
     except RecursionError:
@@ -48,9 +46,7 @@ def checked(keys: Mapping[str, Any], schema: type[Schema]) -> Schema:
         return msgspec.convert(tidy_keys(keys, schema), schema, strict=False)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
-        raise InputError(
-            f"{place.rstrip('`')}: {problem.replace(' | null', '')}".removeprefix(": ")
-        ) from None
+        raise InputError(f"{place.rstrip('`')}: {problem.replace(' | null', '')}".removeprefix(": ")) from None
 
 
 def parse_size(text: str) -> tuple[int, int]:

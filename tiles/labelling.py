@@ -26,15 +26,11 @@ def label_exactly(
         for tile, pixels in pictures.items()
     )
     if segments:
-        tiles = tuple(
-            replace(t, segments=read_segments(pictures[t.name], names, buildings=buildings)) for t in tiles
-        )
+        tiles = tuple(replace(t, segments=read_segments(pictures[t.name], names, buildings=buildings)) for t in tiles)
     return TileSet(
         name,
         tiles,
-        partners={
-            label: labels[pattern[::-1]] for pattern, label in labels.items() if pattern != pattern[::-1]
-        },
+        partners={label: labels[pattern[::-1]] for pattern, label in labels.items() if pattern != pattern[::-1]},
         patterns={label: pattern for pattern, label in labels.items()},
         colours=colours,
     )

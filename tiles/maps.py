@@ -67,9 +67,7 @@ def write_tiled_map(board: Board, path: Path) -> None:
     write_json(path, document)
 
 
-def _tiled_tilesets(
-    origins: list[Origin], size: int, map_path: Path
-) -> tuple[list[dict[str, Any]], dict[Path, int]]:
+def _tiled_tilesets(origins: list[Origin], size: int, map_path: Path) -> tuple[list[dict[str, Any]], dict[Path, int]]:
     """A Tiled tileset for each sheet and one for all single pictures, and the first tile id of each file."""
     tilesets: list[dict[str, Any]] = []
     singles: list[dict[str, Any]] = []
@@ -85,22 +83,14 @@ def _tiled_tilesets(
             picture = {"image": image, "imagewidth": sheet.width, "imageheight": sheet.height}
             count = sheet.columns * sheet.rows
             tilesets.append(
-                common
-                | layout
-                | picture
-                | {"firstgid": next_id, "name": origin.path.stem, "tilecount": count}
+                common | layout | picture | {"firstgid": next_id, "name": origin.path.stem, "tilecount": count}
             )
             next_id += count
         else:
             singles.append({"id": len(singles), "image": image, "imagewidth": size, "imageheight": size})
             next_id += 1
     if singles:
-        collection = {
-            "firstgid": next_id - len(singles),
-            "name": "tiles",
-            "columns": 0,
-            "tilecount": len(singles),
-        }
+        collection = {"firstgid": next_id - len(singles), "name": "tiles", "columns": 0, "tilecount": len(singles)}
         tilesets.append(common | collection | {"tiles": singles})
     return tilesets, first_id
 

@@ -74,9 +74,7 @@ def _opened(source: PictureSource) -> Iterator[Image.Image]:
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
-            nullcontext(source)
-            if isinstance(source, Image.Image)
-            else Image.open(source, formats=_FORMATS) as image,
+            nullcontext(source) if isinstance(source, Image.Image) else Image.open(source, formats=_FORMATS) as image,
         ):
             PICTURE_PIXELS.check(image.width * image.height)
             yield image

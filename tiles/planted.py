@@ -35,11 +35,7 @@ def planted_set(name: str, reading: Reading) -> TileSet:
 
     above = [[seam(0 < y < height) for _ in range(width)] for y in range(height + 1)]
     left = [[seam(0 < x < width) for x in range(width + 1)] for _ in range(height)]
-    cut = [
-        (above[y][x], left[y][x + 1], above[y + 1][x], left[y][x])
-        for y in range(height)
-        for x in range(width)
-    ]
+    cut = [(above[y][x], left[y][x + 1], above[y + 1][x], left[y][x]) for y in range(height) for x in range(width)]
     turning = reading.rotate is not False
     # Sorted and in their least turn, the tiles give nothing of the solution away.
     counts = Counter(sorted(min(turn_sides(edges, n) for n in range(4 if turning else 1)) for edges in cut))

@@ -55,9 +55,7 @@ def region_graph(board: Board) -> "nx.MultiGraph[Node]":
     for (x, y), (tile, segments) in laid.items():
         for number, terrain in enumerate(segments.terrains):
             buildings = [kind for kind, host in segments.buildings if host == number]
-            graph.add_node(
-                (x, y, number), terrain=terrain, tile=tile, buildings=buildings, contacts=0, open=[]
-            )
+            graph.add_node((x, y, number), terrain=terrain, tile=tile, buildings=buildings, contacts=0, open=[])
     for (x, y), (_, segments) in laid.items():
         for side, (dx, dy) in enumerate(STEPS):
             beyond = ((x + dx) % board.width, (y + dy) % board.height) if board.wrap else (x + dx, y + dy)

@@ -94,9 +94,7 @@ class Tile:
 
     @property
     def buildings(self) -> frozenset[str]:
-        return (
-            frozenset(building.kind for building in self.segments.buildings) if self.segments else frozenset()
-        )
+        return frozenset(building.kind for building in self.segments.buildings) if self.segments else frozenset()
 
     def form(self, turns: int) -> tuple[tuple[str, ...], Segments | None]:
         """All that matters about the tile in one turn. Turns of equal form are the same."""

@@ -163,7 +163,4 @@ class TileSet:
 def _side_terrains(tile: Tile) -> list[tuple[str, tuple[str, ...]]]:
     if not (segments := tile.segments):
         return []
-    return [
-        (label, tuple(segments.terrains[s] for s in side))
-        for label, side in zip(tile.edges, segments.contacts)
-    ]
+    return [(label, tuple(segments.terrains[s] for s in side)) for label, side in zip(tile.edges, segments.contacts)]

@@ -41,7 +41,7 @@ class Ledger:
     def __init__(self, question: Question) -> None:
         self.question = question
         self.edges = forms_of(question)
-        self.places, _ = places_of(question)
+        self.places, self.place_of = places_of(question)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -89,9 +89,7 @@ class Ledger:
             total += weight * end
             for entry, factor in fact.terms.items():
                 uncovered[entry] -= weight * factor
-        return total + sum(
-            rest * self.entries[entry].place.cells for entry, rest in uncovered.items() if rest > 0
-        )
+        return total + sum(rest * self.entries[entry].place.cells for entry, rest in uncovered.items() if rest > 0)
 
     def bound(self, weights: Mapping[str, int], scale: int) -> int:
         """The best score that these weights leave possible."""
@@ -105,12 +103,7 @@ class Ledger:
         segments = self.question.tileset.tiles[entry.form >> 2].segments
         assert segments
         return [
-            [
-                (side + entry.form) % 4
-                for side, run in enumerate(segments.contacts)
-                for each in run
-                if each == segment
-            ]
+            [(side + entry.form) % 4 for side, run in enumerate(segments.contacts) for each in run if each == segment]
             for segment in segments.of_terrain(terrain)
         ]
 
@@ -119,16 +112,11 @@ class Ledger:
 
     def corners(self, entry: Entry, terrain: str) -> int:
         """In the plane a closed region has a segment that touches neither north nor east, and so on round."""
-        return sum(
-            a not in sides and b not in sides for sides in self.closable(entry, terrain) for a, b in _CORNERS
-        )
+        return sum(a not in sides and b not in sides for sides in self.closable(entry, terrain) for a, b in _CORNERS)
 
     def spare_contacts(self, entry: Entry, terrain: str) -> list[int]:
         """For each segment, the contacts that face a cell, less two. Over a region they sum to -2 or more."""
-        return [
-            sum(side not in entry.place.outer for side in sides) - 2
-            for sides in self.segments(entry, terrain)
-        ]
+        return [sum(side not in entry.place.outer for side in sides) - 2 for sides in self.segments(entry, terrain)]
 
 
 def place_fact(place: Place) -> str:
@@ -153,9 +141,7 @@ def _tiles(ledger: Ledger) -> Iterator[Fact]:
     terms: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for number, entry in enumerate(ledger.entries):
         terms[entry.form >> 2][number] = 1
-    for index, (tile, (least, most)) in enumerate(
-        zip(ledger.question.tileset.tiles, ledger.question.count_ranges)
-    ):
+    for index, (tile, (least, most)) in enumerate(zip(ledger.question.tileset.tiles, ledger.question.count_ranges)):
         text = f"tile {tile.name} is used {most if least == most else f'{least} to {most}'} times"
         yield Fact(tile_fact(tile.name), text, terms[index], least, most)
 
@@ -168,9 +154,7 @@ def _seams(ledger: Ledger) -> Iterator[Fact]:
         for side, label in enumerate(ledger.edges[entry.form]):
             if side not in entry.place.outer and (question.fills_frame or label in question.closed_labels):
                 forward = side in (1, 2)
-                terms[(side, label) if forward else (opposite(side), partner(label))][number] += (
-                    1 if forward else -1
-                )
+                terms[(side, label) if forward else (opposite(side), partner(label))][number] += 1 if forward else -1
     for (side, label), factors in terms.items():
         text = f"as many {label} sides face {SIDES[side]} onto a tile as {partner(label)} sides face back"
         yield Fact(f"seams {SIDES[side]} {label}", text, factors, 0, 0)
@@ -181,9 +165,7 @@ def _regions(ledger: Ledger) -> Iterator[Fact]:
     question = ledger.question
     for terrain in question.connected:
         text = f"a single {terrain} region of n segments needs n - 1 pairs of contacts"
-        terms = {
-            number: sum(ledger.spare_contacts(entry, terrain)) for number, entry in enumerate(ledger.entries)
-        }
+        terms = {number: sum(ledger.spare_contacts(entry, terrain)) for number, entry in enumerate(ledger.entries)}
         yield Fact(f"joins all {terrain}", text, terms, -2)
     if question.objective and question.objective.kind == "largest":
         terrain = question.objective.terrain
@@ -200,9 +182,7 @@ def _corners(ledger: Ledger) -> Iterator[Fact]:
     question = ledger.question
     required = [tile for tile, (least, _) in zip(question.tileset.tiles, question.count_ranges) if least]
     for terrain in () if question.wrap else question.closed:
-        if terrain in question.connected or any(
-            t.segments and terrain in t.segments.terrains for t in required
-        ):
+        if terrain in question.connected or any(t.segments and terrain in t.segments.terrains for t in required):
             terms = {number: ledger.corners(entry, terrain) for number, entry in enumerate(ledger.entries)}
             yield Fact(f"corners {terrain}", f"a closed {terrain} region needs four corners", terms, 4)
 
@@ -213,35 +193,24 @@ def _room_apart(ledger: Ledger) -> Iterator[Fact]:
     if not (frame := question.frame):
         return
     for apart in question.apart:
-        room = (
-            (frame.width + 1) // 2 * ((frame.height + 1) // 2)
-            if apart.diagonal
-            else (frame.mask.size + 1) // 2
-        )
+        room = (frame.width + 1) // 2 * ((frame.height + 1) // 2) if apart.diagonal else (frame.mask.size + 1) // 2
         for group in question.apart_groups(apart):
             if sum(question.count_ranges[index][1] for index in group) > room:
                 what = apart.building or question.tileset.tiles[group[0]].name
                 terms = {number: 1 for number, entry in enumerate(ledger.entries) if entry.form >> 2 in group}
                 yield Fact(
-                    f"apart {apart} {what}",
-                    f"the frame has room for {room} {what} tiles apart",
-                    terms,
-                    most=room,
+                    f"apart {apart} {what}", f"the frame has room for {room} {what} tiles apart", terms, most=room
                 )
 
 
 def _parities(ledger: Ledger) -> Iterator[Fact]:
     question = ledger.question
     if question.frame and not question.fills_frame and (odd := unpaired(replace(question, fill_all=True))):
-        text = (
-            f"a cell stays empty, as the {odd[0].sides} {odd[0].label} sides cannot pair up in a full frame"
-        )
+        text = f"a cell stays empty, as the {odd[0].sides} {odd[0].label} sides cannot pair up in a full frame"
         yield Fact("gap", text, ledger.terms(lambda entry: 1), most=question.cells - 1)
     for label, total in (sides_in_use(question) or {}).items() if question.fills_frame else ():
         if total % 2 and question.tileset.partner(label) == label:
-            outward = (
-                sum(ledger.edges[e.form][side] == label for side in e.place.outer) for e in ledger.entries
-            )
+            outward = (sum(ledger.edges[e.form][side] == label for side in e.place.outer) for e in ledger.entries)
             text = f"one of the {total} {label} sides has no partner and faces out"
             yield Fact(f"odd {label}", text, {number: n for number, n in enumerate(outward) if n}, 1)
 

@@ -48,13 +48,9 @@ class Tiling:
     @cached_property
     def labels(self) -> NDArray[np.int32]:
         """`labels[side, y, x]` is the number of the label lying there."""
-        unturned = np.array(
-            [[self.number[label] for label in tile.edges] for tile in self.tileset.tiles], np.int32
-        )
+        unturned = np.array([[self.number[label] for label in tile.edges] for tile in self.tileset.tiles], np.int32)
         tiles, turns = np.divmod(self.board.grid, 4)
-        return np.stack(
-            [np.where(self.filled, unturned[tiles, (side - turns) % 4], _NO_LABEL) for side in range(4)]
-        )
+        return np.stack([np.where(self.filled, unturned[tiles, (side - turns) % 4], _NO_LABEL) for side in range(4)])
 
     @cached_property
     def regions(self) -> "list[Region]":
@@ -96,14 +92,9 @@ def _inside_the_frame(tiling: Tiling) -> Iterator[str]:
 
 def _seams_match(tiling: Tiling) -> Iterator[str]:
     no_partner = _NO_LABEL - 1
-    partner = np.array(
-        [tiling.number.get(tiling.tileset.partner(label), no_partner) for label in tiling.number]
-    )
+    partner = np.array([tiling.number.get(tiling.tileset.partner(label), no_partner) for label in tiling.number])
     for side in (1, 2):
-        here, facing = (
-            tiling.labels[side],
-            tiling.beyond(tiling.labels[(side + 2) % 4], *STEPS[side], _NO_LABEL),
-        )
+        here, facing = (tiling.labels[side], tiling.beyond(tiling.labels[(side + 2) % 4], *STEPS[side], _NO_LABEL))
         clash = tiling.filled & (facing != _NO_LABEL) & (partner[here] != facing)
         yield from (f"the {SIDES[side]} side of cell {cell} does not match" for cell in _cells(clash))
 
@@ -112,10 +103,7 @@ def _border_holds(tiling: Tiling) -> Iterator[str]:
     question = tiling.question
     if question.border is not None and not (question.objective and question.objective.kind == "open-sides"):
         for side, name in enumerate(SIDES):
-            yield from (
-                f"the {name} side of cell {cell} breaks the border"
-                for cell in _cells(tiling.off_border(side))
-            )
+            yield from (f"the {name} side of cell {cell} breaks the border" for cell in _cells(tiling.off_border(side)))
 
 
 def _counts_suffice(tiling: Tiling) -> Iterator[str]:
@@ -161,9 +149,7 @@ def _pins_hold(tiling: Tiling) -> Iterator[str]:
         elif isinstance(pin, EdgePin):
             holds = tile.edges[(pin.side - form) % 4] == pin.label
         else:
-            holds = tile.name == pin.tile and (
-                pin.turns is None or tile.form(pin.turns) == tile.form(form % 4)
-            )
+            holds = tile.name == pin.tile and (pin.turns is None or tile.form(pin.turns) == tile.form(form % 4))
         if not holds:
             yield f"the pin {pin} does not hold"
 
@@ -173,8 +159,7 @@ def _tiles_are_apart(tiling: Tiling) -> Iterator[str]:
     for apart in tiling.question.apart:
         tiles = tiling.tileset.tiles
         groups = [
-            at if apart.building is None else 0 if apart.building in t.buildings else -1
-            for at, t in enumerate(tiles)
+            at if apart.building is None else 0 if apart.building in t.buildings else -1 for at, t in enumerate(tiles)
         ]
         group = np.array([*groups, -1], np.int32)[tiling.board.grid // 4]
         for dx, dy in ((1, 0), (0, 1), (1, 1), (1, -1))[: 4 if apart.diagonal else 2]:
@@ -185,9 +170,7 @@ def _tiles_are_apart(tiling: Tiling) -> Iterator[str]:
 
 def _regions_hold(tiling: Tiling) -> Iterator[str]:
     for terrain in tiling.question.closed:
-        for x, y, side in (
-            region.open_contacts[0] for region in tiling.regions_of(terrain) if not region.closed
-        ):
+        for x, y, side in (region.open_contacts[0] for region in tiling.regions_of(terrain) if not region.closed):
             yield f"a {terrain} region is open at the {SIDES[side]} side of cell {x},{y}"
     for terrain in tiling.question.connected:
         if (regions := len(tiling.regions_of(terrain))) != 1:

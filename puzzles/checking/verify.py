@@ -46,15 +46,9 @@ def verify(answer: Answer | PathLike) -> Verification:
         _check_impossibility(answer, result)
     elif answer.status == "optimal" or answer.bound is not None:
         _check_bound(answer, result)
-    if (
-        answer.count
-        and (answer.status == "impossible" or not answer.count.tilings)
-        and answer.status != "unknown"
-    ):
+    if answer.count and (answer.status == "impossible" or not answer.count.tilings) and answer.status != "unknown":
         if answer.count.tilings or answer.status != "impossible":
-            raise VerificationError(
-                f"the count {answer.count.tilings} contradicts the status {answer.status}"
-            )
+            raise VerificationError(f"the count {answer.count.tilings} contradicts the status {answer.status}")
     elif answer.count:
         result.unchecked.append("the count comes from a search, which cannot be rechecked")
     elif answer.status == "unknown":
@@ -98,9 +92,7 @@ def _check_bound(answer: Answer, result: Verification) -> None:
     if not objective or answer.bound is None or not proof:
         raise VerificationError("a bound needs an objective and a proof")
     if answer.status == "optimal" and answer.value != answer.bound:
-        raise VerificationError(
-            f"the answer is optimal, but its value {answer.value} is not its bound {answer.bound}"
-        )
+        raise VerificationError(f"the answer is optimal, but its value {answer.value} is not its bound {answer.bound}")
     if answer.value is not None and objective.sign * answer.value > objective.sign * answer.bound:
         raise VerificationError(f"the value {answer.value} is better than the bound {answer.bound}")
     if proof.kind == "search":
@@ -111,9 +103,7 @@ def _check_bound(answer: Answer, result: Verification) -> None:
         raise VerificationError("the certificate of a bound needs a positive scale")
     proved = _ceiling(ledger, certificate, certificate.scale) // (certificate.scale * ledger.score[1])
     if proved > objective.sign * answer.bound:
-        raise VerificationError(
-            f"the certificate proves the bound {objective.sign * proved}, not {answer.bound}"
-        )
+        raise VerificationError(f"the certificate proves the bound {objective.sign * proved}, not {answer.bound}")
     result.checked.append(f"the counting certificate proves the bound {answer.bound}")
 
 
@@ -131,9 +121,7 @@ def _check_tallies(question: Question, claimed: list[dict[str, str | int]]) -> N
     for tally in claimed:
         if tally not in failing:
             figures = ", ".join(f"{key} {tally.get(key)}" for key in Tally._fields)
-            raise VerificationError(
-                f"the certificate says {figures}, which is not a count that fails in this question"
-            )
+            raise VerificationError(f"the certificate says {figures}, which is not a count that fails in this question")
 
 
 def _ceiling(ledger: Ledger, certificate: _Certificate, scale: int) -> int:
@@ -142,6 +130,4 @@ def _ceiling(ledger: Ledger, certificate: _Certificate, scale: int) -> int:
     try:
         return ledger.ceiling(certificate.weights, scale)
     except KeyError as name:
-        raise VerificationError(
-            f"the certificate uses {name}, which is not a fact about this question"
-        ) from None
+        raise VerificationError(f"the certificate uses {name}, which is not a fact about this question") from None

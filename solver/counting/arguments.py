@@ -23,9 +23,7 @@ def _pairing(question: Question) -> Proof | None:
     odd = [tally for tally in tallies if partner(tally.label) == tally.label]
     pairs = [tally for tally in tallies if tally.label < partner(tally.label)]
     clauses = [f"{_counted(tally)} cannot pair up" for tally in odd]
-    clauses += [
-        f"{_counted(tally)} cannot pair with {_counted(by_label[partner(tally.label)])}" for tally in pairs
-    ]
+    clauses += [f"{_counted(tally)} cannot pair with {_counted(by_label[partner(tally.label)])}" for tally in pairs]
     rule = (
         "Every side inside the frame meets one other"
         if question.fills_frame
@@ -56,11 +54,7 @@ def _nearest_by_parity(question: Question, odd: list[Tally]) -> str | None:
     if mending:
         listed = ", ".join(mending[:8]) + (" or another like them" if len(mending) > 8 else "")
         hints.append(f"Leaving out one tile {listed} makes the numbers even.")
-    if (
-        question.strict_border
-        and not question.closed
-        and (count := sum(t.label != question.border for t in odd))
-    ):
+    if question.strict_border and not question.closed and (count := sum(t.label != question.border for t in odd)):
         hints.append(
             f"With all the tiles, at least {count} side{'s' * (count > 1)} must break the border: minimize open-sides."
         )
@@ -88,10 +82,7 @@ def _too_few_tiles(ledger: Ledger) -> Iterator[Proof]:
     for name, group in _groups(ledger):
         places = [place for place in group if question.fills_frame or place.pins]
         tiles = {form >> 2 for place in places for form in place.forms}
-        cells, supply = (
-            sum(place.cells for place in places),
-            sum(question.count_ranges[tile][1] for tile in tiles),
-        )
+        cells, supply = (sum(place.cells for place in places), sum(question.count_ranges[tile][1] for tile in tiles))
         if cells > supply:
             weights = {place_fact(place): -1 for place in places}
             weights |= {tile_fact(question.tileset.tiles[tile].name): 1 for tile in sorted(tiles)}
@@ -112,15 +103,10 @@ def _too_little_room(ledger: Ledger) -> Iterator[Proof]:
         inside = {id(place) for place in group}
         elsewhere = {form >> 2 for place in ledger.places if id(place) not in inside for form in place.forms}
         names = [question.tileset.tiles[tile].name for tile in required if tile not in elsewhere]
-        tiles, cells = (
-            sum(n for tile, n in required.items() if tile not in elsewhere),
-            sum(p.cells for p in group),
-        )
+        tiles, cells = (sum(n for tile, n in required.items() if tile not in elsewhere), sum(p.cells for p in group))
         if tiles > cells:
             weights = {place_fact(place): 1 for place in group} | {tile_fact(name): -1 for name in names}
-            text = (
-                f"{tiles:,} tiles must be used that can only stand in the {name}, and those number {cells:,}."
-            )
+            text = f"{tiles:,} tiles must be used that can only stand in the {name}, and those number {cells:,}."
             if name == "cells":
                 text = f"{tiles:,} tiles must be used, but there are only {cells:,} cells."
             elif not group:

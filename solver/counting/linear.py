@@ -30,9 +30,7 @@ def linear_refutation(ledger: Ledger) -> Proof | None:
         return None
     for weights, _ in _whole(found):
         if ledger.ceiling(weights, 0) < 0:
-            text = (
-                f"These counts cannot all hold at once: {_facts_in_words(ledger, weights, everything=True)}."
-            )
+            text = f"These counts cannot all hold at once: {_facts_in_words(ledger, weights, everything=True)}."
             return Proof("counting", text, {"weights": weights})
     return None
 
@@ -40,20 +38,17 @@ def linear_refutation(ledger: Ledger) -> Proof | None:
 def linear_ceiling(ledger: Ledger) -> Ceiling:
     objective = ledger.question.objective
     assert objective
-    weights, scale = min(
-        _whole(_best_weights(ledger, refuting=False) or {}), key=lambda each: ledger.bound(*each)
-    )
+    weights, scale = min(_whole(_best_weights(ledger, refuting=False) or {}), key=lambda each: ledger.bound(*each))
     score = ledger.bound(weights, scale)
     counted = (
-        "Counting contacts"
-        if objective.kind == "closed" and ledger.question.wrap
-        else _WHAT_IS_COUNTED[objective.kind]
+        "Counting contacts" if objective.kind == "closed" and ledger.question.wrap else _WHAT_IS_COUNTED[objective.kind]
     )
     because = _facts_in_words(ledger, weights, everything=False)
-    text = f"{counted} shows that {objective} is at {'most' if objective.sign > 0 else 'least'} {objective.sign * score}"
+    text = (
+        f"{counted} shows that {objective} is at {'most' if objective.sign > 0 else 'least'} {objective.sign * score}"
+    )
     return Ceiling(
-        score,
-        Proof("counting", text + (f": {because}." if because else "."), {"weights": weights, "scale": scale}),
+        score, Proof("counting", text + (f": {because}." if because else "."), {"weights": weights, "scale": scale})
     )
 
 
@@ -90,10 +85,7 @@ def _whole(weights: Mapping[str, float]) -> list[tuple[dict[str, int], int]]:
     """The weights times a scale: first the smallest that seems exact, then a fine one in case it is not."""
     neat = lcm(*(Fraction(weight).limit_denominator(1000).denominator for weight in weights.values()))
     scales = (min(neat, _FINE_SCALE), _FINE_SCALE)
-    return [
-        ({name: n for name, weight in weights.items() if (n := round(weight * scale))}, scale)
-        for scale in scales
-    ]
+    return [({name: n for name, weight in weights.items() if (n := round(weight * scale))}, scale) for scale in scales]
 
 
 def _facts_in_words(ledger: Ledger, weights: Mapping[str, int], everything: bool) -> str:

@@ -44,9 +44,7 @@ class _OnSolution(cp_model.CpSolverSolutionCallback):
             self.stop_search()
 
 
-def cpsat_search(
-    problem: Problem, findings: Findings, seed: int, workers: int = 1, first_slice: float = inf
-) -> Work:
+def cpsat_search(problem: Problem, findings: Findings, seed: int, workers: int = 1, first_slice: float = inf) -> Work:
     try:
         model = Model(problem, findings.reached.is_set)
     except StoppedError:

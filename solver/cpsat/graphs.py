@@ -56,9 +56,7 @@ def terrain_graph(model: Variables, terrain: str) -> Graph:
                 graph.openings.append(
                     ((cell, n), touches if other == OUTSIDE else model.both(touches, model.blank[other]))
                 )
-                for (j, m), facing in (
-                    reaching[side ^ 2].items() if other != OUTSIDE and side in (1, 2) else ()
-                ):
+                for (j, m), facing in reaching[side ^ 2].items() if other != OUTSIDE and side in (1, 2) else ():
                     if j == k and (cell, n) != (other, m):
                         link = model.both(touches, model.any_of(other, facing))
                         graph.links += [((cell, n), (other, m), link)] * (link is not model.false)

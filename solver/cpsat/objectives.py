@@ -21,9 +21,7 @@ def open_sides(model: Variables, _: str) -> LinearExpr:
         for side in range(4)
         if model.neighbours[cell][side] == OUTSIDE
     )
-    return -LinearExpr.sum(
-        [shown for labels in outer for label, shown in labels.items() if names[label] != border]
-    )
+    return -LinearExpr.sum([shown for labels in outer for label, shown in labels.items() if names[label] != border])
 
 
 def largest_region(model: Variables, terrain: str) -> LinearExpr:

@@ -72,11 +72,7 @@ def form_one_figure(model: Variables) -> None:
 
 def close_regions(model: Variables) -> None:
     """A closed terrain never faces an empty cell."""
-    closed = [
-        number
-        for number, name in enumerate(model.problem.label_names)
-        if name in model.question.closed_labels
-    ]
+    closed = [number for number, name in enumerate(model.problem.label_names) if name in model.question.closed_labels]
     for cell in model.cells():
         for side, other in enumerate(model.neighbours[cell]):
             for label in closed if other != OUTSIDE else ():
@@ -100,11 +96,7 @@ def keep_apart(model: Variables) -> None:
         if apart.diagonal:  # The second kind of block is needed where a shape lacks the corner of the first.
             columns = [(cells, east, south, south_east)] + [(cells, south_west)] * (not frame.is_rectangle)
         cliques = sorted(
-            {
-                tuple(sorted(set(row) - {OUTSIDE}))
-                for each in columns
-                for row in np.column_stack(each).tolist()
-            }
+            {tuple(sorted(set(row) - {OUTSIDE})) for each in columns for row in np.column_stack(each).tolist()}
         )
         for group in model.question.apart_groups(apart):
             pieces = np.flatnonzero(np.isin(tile_of, group)).tolist()

@@ -75,10 +75,7 @@ class Variables:
 
     def layout(self, values: Sequence[int]) -> Layout:
         """The layout in a solution, given as the values of all variables."""
-        chosen = (
-            next((p for p, var in cell.items() if values[var.index]), self.problem.blank)
-            for cell in self.pieces
-        )
+        chosen = (next((p for p, var in cell.items() if values[var.index]), self.problem.blank) for cell in self.pieces)
         return np.fromiter(chosen, np.int32)
 
     def hint(self, layout: Layout) -> None:
@@ -91,9 +88,7 @@ class Variables:
         other = self.neighbours[cell][side]
         if not (self.question.fills_frame and OUTSIDE < other < cell):
             return {label: self.any_of(cell, pieces) for label, pieces in showing.items()}
-        shared = {
-            int(self.problem.partner[label]): each for label, each in self.sides[other][side ^ 2].items()
-        }
+        shared = {int(self.problem.partner[label]): each for label, each in self.sides[other][side ^ 2].items()}
         for label in {*shared, *showing}:
             self._tie(cell, showing.get(label, ()), shared.get(label, self.false))
         return shared

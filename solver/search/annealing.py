@@ -134,11 +134,7 @@ def _partner_of(rules: LocalRules, state: State, heat: Heat, cell: int) -> tuple
         other = int(state.suspects[roll(dice, state.tally[SUSPECTS])])
     else:
         other = roll(dice, len(state.pinned))
-    return (
-        (_STOCK, own)
-        if other == cell or state.pinned[other]
-        else (other, int(rules.lot_of[state.layout[other]]))
-    )
+    return (_STOCK, own) if other == cell or state.pinned[other] else (other, int(rules.lot_of[state.layout[other]]))
 
 
 @inlined

@@ -67,9 +67,7 @@ def _plan(problem: Problem, forecast: Forecast, random: np.random.Generator, wal
     facing = (4 * beyond + (np.arange(4) ^ 2)).astype(np.int32)
     steps = np.full((problem.cells, descent.STEP_COLUMNS), -1, np.int32)
     steps[:, descent.PAIRS] = later @ bits
-    steps[:, descent.SPENDS] = (
-        later | ((beyond == OUTSIDE) & (problem.question.strict_border is None))
-    ) @ bits
+    steps[:, descent.SPENDS] = (later | ((beyond == OUTSIDE) & (problem.question.strict_border is None))) @ bits
 
     # Steps of one place with the same sides already decided share a table.
     contexts, context_of = np.unique(16 * problem.place_of[order] + earlier @ bits, return_inverse=True)
@@ -79,9 +77,7 @@ def _plan(problem: Problem, forecast: Forecast, random: np.random.Generator, wal
         pieces = preference[problem.allowed[context >> 4, preference]]
         decided = [side for side in range(4) if context >> side & 1]
         keyed = decided[: 0 if len(pieces) < 2 else 2 if labels**2 <= _LARGEST_TABLE else 1]
-        key = sum(
-            (problem.labels[pieces, side] * labels**power for power, side in enumerate(keyed)), 0 * pieces
-        )
+        key = sum((problem.labels[pieces, side] * labels**power for power, side in enumerate(keyed)), 0 * pieces)
         TABLE_ENTRIES.check(keys + listed)
         members = context_of == index
         steps[members, descent.TABLE], steps[members, descent.STRIDE] = keys, labels
@@ -115,9 +111,7 @@ def _preference(problem: Problem, random: np.random.Generator) -> Ints:
 def _slack(problem: Problem) -> np.ndarray[tuple[int, ...], np.dtype[np.int64]]:
     """By label: the sides in stock, less those that the border takes."""
     first_pieces = np.searchsorted(problem.lot_of, np.arange(len(problem.lots)))
-    sides = np.bincount(
-        problem.labels[first_pieces].ravel(), np.repeat(problem.most, 4), len(problem.partner)
-    )
+    sides = np.bincount(problem.labels[first_pieces].ravel(), np.repeat(problem.most, 4), len(problem.partner))
     if problem.question.strict_border in problem.label_names:
         sides[problem.label_names.index(problem.question.strict_border or "")] -= problem.frame.outer_sides
     return sides.astype(np.int64)
@@ -135,8 +129,7 @@ def _walk(problem: Problem, number: int) -> Walk:
         pieces=zeros(cells),
         lots=zeros(cells),
         wanted=zeros(4 * cells + 1),
-        left=problem.most
-        * (spare >= 0),  # If more tiles are required than there are cells, none is worth laying.
+        left=problem.most * (spare >= 0),  # If more tiles are required than there are cells, none is worth laying.
         slack=_slack(problem),
         deepest=zeros(cells),
         tally=tally,

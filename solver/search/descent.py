@@ -107,17 +107,15 @@ def descend(plan: Plan, walk: Walk, nodes: int, stop_at_tilings: bool) -> int:
 @inlined
 def _fits(plan: Plan, walk: Walk, depth: int, at: int, spare: int) -> bool:
     """`spare` is how many more cells may go to tiles that are not required."""
-    lot = plan.candidates[at, 1]
-    if walk.left[lot] <= (0 if spare else plan.optional[lot]):
+    piece, lot, checks = plan.candidates[at, 0], plan.candidates[at, 1], plan.steps[depth, CHECKS]
+    if not walk.left[lot] or (not spare and walk.left[lot] <= plan.optional[lot]):
         return False
-    if checks := plan.steps[depth, CHECKS]:
+    fits = True
+    if checks:
         for side in range(4):
-            if (
-                checks >> side & 1
-                and plan.labels[plan.candidates[at, 0], side] != walk.wanted[plan.facing[depth, side]]
-            ):
-                return False
-    return True
+            if checks >> side & 1:
+                fits &= plan.labels[piece, side] == walk.wanted[plan.facing[depth, side]]
+    return fits
 
 
 @inlined

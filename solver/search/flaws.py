@@ -63,9 +63,7 @@ def local_rules(problem: Problem) -> LocalRules:
     loss[:, -1] = question.objective == Objective("tiles")
     groups = np.full((len(question.apart), problem.blank + 2), -1, np.int32)
     for rule, apart in enumerate(question.apart):
-        group_of = {
-            tile: number for number, group in enumerate(question.apart_groups(apart)) for tile in group
-        }
+        group_of = {tile: number for number, group in enumerate(question.apart_groups(apart)) for tile in group}
         groups[rule, :-2] = [group_of.get(form >> 2, -1) for form in problem.forms.tolist()]
     lot_of = np.append(problem.lot_of, lots).astype(np.int32)
     return LocalRules(
@@ -105,7 +103,5 @@ def flaws(rules: LocalRules, layout: Ints, cell: int, piece: int) -> int:
     for rule in range(len(rules.reach)):
         if rules.groups[rule, piece] >= 0:
             for direction in range(rules.reach[rule]):
-                count += (
-                    rules.groups[rule, layout[rules.neighbours[cell, direction]]] == rules.groups[rule, piece]
-                )
+                count += rules.groups[rule, layout[rules.neighbours[cell, direction]]] == rules.groups[rule, piece]
     return count

@@ -52,9 +52,7 @@ def local_search(problem: Problem, findings: Findings, seed: int, lane: int = 0)
 def tile_weights(problem: Problem) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
     """By lot."""
     question = problem.question
-    return np.array(
-        [question.weights.get(question.tileset.tiles[lot.tile].name, 1.0) for lot in problem.lots]
-    )
+    return np.array([question.weights.get(question.tileset.tiles[lot.tile].name, 1.0) for lot in problem.lots])
 
 
 def _heat(problem: Problem, rules: LocalRules, surveyed: bool, round_: int) -> Heat:

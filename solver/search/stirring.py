@@ -45,12 +45,7 @@ def stir(problem: Problem, layout: Ints, seed: int) -> Work:
     size, turns = _WIDEST_BLOCK**2, np.diff(rules.first_piece)[problem.lot_of]
     scratch = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros((size, problem.blank))
     pot = _Pot(
-        problem.frame.numbers,
-        working,
-        used,
-        np.zeros(problem.blank),
-        *scratch,
-        new_dice(np.random.default_rng(seed)),
+        problem.frame.numbers, working, used, np.zeros(problem.blank), *scratch, new_dice(np.random.default_rng(seed))
     )
     steering = np.ones(len(weights))
     for _ in range(_ROUNDS):
@@ -94,10 +89,7 @@ def _choose_block(rules: LocalRules, pot: _Pot) -> int:
     corner = roll(pot.dice, 4)
     for row in range(side):
         for column in range(side):
-            x, y = (
-                left + (side - 1 - column if corner & 1 else column),
-                top + (side - 1 - row if corner & 2 else row),
-            )
+            x, y = (left + (side - 1 - column if corner & 1 else column), top + (side - 1 - row if corner & 2 else row))
             if 0 <= x < width and 0 <= y < height and pot.layout[pot.numbers[y, x]] < rules.blank:
                 pot.block[size] = pot.numbers[y, x]
                 size += 1

@@ -50,9 +50,7 @@ def global_rules(problem: Problem) -> GlobalRules:
             for from_end, segment in enumerate(reversed(run)):
                 contacts[piece, segment, np.argmax(contacts[piece, segment] < 0)] = 4 * from_end + side
     ordered = question.order is not None
-    draws = (
-        [*(problem.lots[lot].draw for lot in problem.lot_of), problem.cells, problem.cells] if ordered else []
-    )
+    draws = [*(problem.lots[lot].draw for lot in problem.lot_of), problem.cells, problem.cells] if ordered else []
     active = bool(terrains) or ordered or not question.fill_all
     return GlobalRules(
         active,
@@ -120,9 +118,7 @@ def _order_faults(rules: LocalRules, whole: GlobalRules, layout: Ints) -> int:
 
 
 @inlined
-def _measure_regions(
-    rules: LocalRules, whole: GlobalRules, layout: Ints, terrain: int
-) -> tuple[int, int, int]:
+def _measure_regions(rules: LocalRules, whole: GlobalRules, layout: Ints, terrain: int) -> tuple[int, int, int]:
     """How many regions of the terrain there are, how many are closed, and the size of the largest."""
     whole.seen[:] = 0
     regions, closed, largest = 0, 0, 0
@@ -139,9 +135,7 @@ def _measure_regions(
 
 
 @inlined
-def _flood(
-    rules: LocalRules, whole: GlobalRules, layout: Ints, first: int, start: int, mark: int
-) -> tuple[int, bool]:
+def _flood(rules: LocalRules, whole: GlobalRules, layout: Ints, first: int, start: int, mark: int) -> tuple[int, bool]:
     """The size of the region of one segment, and whether it is closed. A seam that clashes leaves it open."""
     whole.seen[first, start], whole.stack[0, 0], whole.stack[0, 1] = mark, first, start
     height, size, closed = 1, 0, True
@@ -161,10 +155,6 @@ def _flood(
                 continue
             beyond = whole.segment_at[layout[other], side ^ 2, contact >> 2]
             if not whole.seen[other, beyond]:
-                whole.seen[other, beyond], whole.stack[height, 0], whole.stack[height, 1] = (
-                    mark,
-                    other,
-                    beyond,
-                )
+                whole.seen[other, beyond], whole.stack[height, 0], whole.stack[height, 1] = (mark, other, beyond)
                 height += 1
     return size, closed

@@ -41,9 +41,7 @@ def shipped(name, tile):
 @pytest.mark.parametrize(("name", "tile"), TILES)
 def test_the_pixels_show_the_plan_unless_it_has_a_bridge(name, tile):
     recipe = RECIPES[name]
-    plan = [
-        Feature(recipe.renamed.get(f.terrain, f.terrain), f.places, f.buildings) for f in recipe.plan(tile)
-    ]
+    plan = [Feature(recipe.renamed.get(f.terrain, f.terrain), f.places, f.buildings) for f in recipe.plan(tile)]
     assert shipped(name, tile).segments == segments_of(plan)
     assert (seen(name, tile) != segments_of(plan)) == (tile in recipe.bridges)
 

@@ -98,9 +98,7 @@ def triangles(colours, size=24, marked=True):
 
 def wang(count, colours, step, **options):
     picks = np.random.default_rng(1).integers(colours, size=(count, 4))
-    return [
-        triangles([(40 + step * pick, 90, 200 - step * pick) for pick in tile], **options) for tile in picks
-    ]
+    return [triangles([(40 + step * pick, 90, 200 - step * pick) for pick in tile], **options) for tile in picks]
 
 
 def decorated(size, margin):
@@ -248,9 +246,7 @@ CLEAN = {
     "marked": [with_corners(pixels, MARK) for pixels in stripes([0, 1, 9], 56)],
     "small stripes": stripes([0, 1, 2], 12),
     "similar colours": wang(30, 12, 1, marked=False),
-    "nothing fits": [
-        triangles([(20 * side, 60 * tile, 0) for side in range(4)], marked=False) for tile in range(3)
-    ],
+    "nothing fits": [triangles([(20 * side, 60 * tile, 0) for side in range(4)], marked=False) for tile in range(3)],
     "one tile": painted(["CRFR"]),
     "copies": drawn(["CRFF"] * 3),
     "decorated": decorated(32, 8),
@@ -288,9 +284,7 @@ class TestDiagnosis:
         with pytest.raises(InputError, match="--crop 3"):
             check_exact_reading(MISREAD["frame"][0], cropped=1)
 
-    @pytest.mark.parametrize(
-        "name", ["land", "similar colours", "decorated", "tiny decorated", "small stripes"]
-    )
+    @pytest.mark.parametrize("name", ["land", "similar colours", "decorated", "tiny decorated", "small stripes"])
     def test_flat_art(self, name):
         assert is_flat(CLEAN[name])
 

@@ -36,9 +36,7 @@ def blob(crop):
 def layout(segments):
     """Segments as (terrain, half-sides), in a form that is the same for every turn."""
     return min(
-        tuple(
-            sorted((terrain, *sorted((half + shift) % 8 for half in halves)) for terrain, halves in segments)
-        )
+        tuple(sorted((terrain, *sorted((half + shift) % 8 for half in halves)) for terrain, halves in segments))
         for shift in (0, 2, 4, 6)
     )
 

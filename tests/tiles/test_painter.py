@@ -40,9 +40,7 @@ def test_any_plan_gets_a_true_rim_and_no_stray_buildings(features, seed):
     assert has_corner_marks(pixels) and np.count_nonzero(pixels == MARK) == 4
     for pattern, contacts in zip(read_patterns(pixels), stated.contacts):
         assert pattern == pattern[::-1]
-        assert [COLOUR_NAMES[colour] for colour, _ in pattern[1:-1]] == [
-            stated.terrains[at] for at in contacts
-        ]
+        assert [COLOUR_NAMES[colour] for colour, _ in pattern[1:-1]] == [stated.terrains[at] for at in contacts]
     assert {kind for kind, _ in read(pixels).buildings} <= {kind for kind, _ in stated.buildings}
 
 

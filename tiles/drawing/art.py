@@ -24,9 +24,7 @@ def art_of(tileset: TileSet) -> list[Pixels]:
     undrawn = any(tile.picture is None for tile in tileset.tiles)
     triangles = _triangles(tileset, size) if undrawn else {}
     return [
-        _four_triangles([triangles[label] for label in tile.edges])
-        if tile.picture is None
-        else _at(size, tile.picture)
+        _four_triangles([triangles[label] for label in tile.edges]) if tile.picture is None else _at(size, tile.picture)
         for tile in tileset.tiles
     ]
 
@@ -44,9 +42,7 @@ def distinct_colour(number: int) -> str:
     lightness, saturation = ((0.52, 0.68), (0.72, 0.75), (0.36, 0.6))[number // 5 % 3]
     return (
         "#"
-        + bytes(
-            round(255 * part) for part in colorsys.hls_to_rgb(number * 0.381966 % 1, lightness, saturation)
-        ).hex()
+        + bytes(round(255 * part) for part in colorsys.hls_to_rgb(number * 0.381966 % 1, lightness, saturation)).hex()
     )
 
 
@@ -84,7 +80,5 @@ def _four_triangles(squares: list[Pixels]) -> Pixels:
 
 def _at(size: int, picture: Pixels) -> Pixels:
     return (
-        picture
-        if len(picture) == size
-        else to_pixels(to_image(picture).resize((size, size), Image.Resampling.LANCZOS))
+        picture if len(picture) == size else to_pixels(to_image(picture).resize((size, size), Image.Resampling.LANCZOS))
     )

@@ -21,9 +21,7 @@ def draw_board(board: Board) -> Image.Image:
     size = len(art[0])
     forms, which = np.unique(board.grid, return_inverse=True)
     blank = np.full((size, size), CLEAR, np.uint32)
-    atlas = np.stack(
-        [blank if form == EMPTY else turned(art[form >> 2], form & 3) for form in forms.tolist()]
-    )
+    atlas = np.stack([blank if form == EMPTY else turned(art[form >> 2], form & 3) for form in forms.tolist()])
     pixels = np.empty((board.height, size, board.width, size), np.uint32)
     for y, row in enumerate(which.reshape(board.grid.shape)):
         pixels[y] = atlas[row].swapaxes(0, 1)

@@ -37,9 +37,7 @@ def comfortable_size(own: int, wanted: int) -> int:
 
 
 def scaled(image: Image.Image, width: int, height: int) -> Image.Image:
-    return image.resize(
-        (width, height), Image.Resampling.NEAREST if width >= image.width else Image.Resampling.LANCZOS
-    )
+    return image.resize((width, height), Image.Resampling.NEAREST if width >= image.width else Image.Resampling.LANCZOS)
 
 
 def tile_image(pixels: Pixels, size: int) -> Image.Image:
@@ -75,9 +73,7 @@ def side_by_side(panels: Sequence[tuple[str, Image.Image]]) -> Image.Image:
     """The pictures in a row, each under its caption."""
     widths = [max(image.width, int(font(16).getlength(caption))) for caption, image in panels]
     top = MARGIN + 28
-    page, draw = blank_page(
-        sum(widths) + 2 * MARGIN * len(panels), top + max(i.height for _, i in panels) + MARGIN
-    )
+    page, draw = blank_page(sum(widths) + 2 * MARGIN * len(panels), top + max(i.height for _, i in panels) + MARGIN)
     x = MARGIN
     for (caption, image), width in zip(panels, widths):
         draw.text((x, MARGIN), caption, INK, font(16))

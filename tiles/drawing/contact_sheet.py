@@ -49,9 +49,7 @@ def _bar(x: int, y: int, size: int, side: int) -> tuple[int, int, int, int]:
     return x + left, y + top, x + right, y + bottom
 
 
-def _draw_side(
-    draw: ImageDraw.ImageDraw, bar: tuple[int, int, int, int], colour: str, doubtful: bool
-) -> None:
+def _draw_side(draw: ImageDraw.ImageDraw, bar: tuple[int, int, int, int], colour: str, doubtful: bool) -> None:
     draw.rectangle(bar, colour, INK)
     if doubtful:
         centre = (bar[0] + bar[2]) / 2, (bar[1] + bar[3]) / 2

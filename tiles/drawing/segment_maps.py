@@ -20,7 +20,5 @@ def segment_map(picture: Pixels, segments: Segments) -> NDArray[np.int32]:
     else:
         seeds = np.zeros(picture.shape, np.int32)
         for side, contacts in enumerate(segments.contacts):
-            np.rot90(seeds, side)[0] = np.add(contacts, 1)[
-                np.arange(len(seeds)) * len(contacts) // len(seeds)
-            ]
+            np.rot90(seeds, side)[0] = np.add(contacts, 1)[np.arange(len(seeds)) * len(contacts) // len(seeds)]
     return spread(seeds, np.ones(seeds.shape, bool)) - 1

@@ -63,9 +63,7 @@ def _are_alike(sides: Pixels) -> bool:
 def _facing_share(sides: Pixels) -> float:
     """The share of sides that some unturned tile fits."""
     present = {(index % 4, side.tobytes()) for index, side in enumerate(sides)}
-    return sum((index % 4 ^ 2, side[::-1].tobytes()) in present for index, side in enumerate(sides)) / len(
-        sides
-    )
+    return sum((index % 4 ^ 2, side[::-1].tobytes()) in present for index, side in enumerate(sides)) / len(sides)
 
 
 def _clean_crop(pictures: Sequence[Pixels], rim: Pixels) -> int | None:

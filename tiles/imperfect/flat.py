@@ -51,9 +51,7 @@ def _read(pixels: Pixels, palette: Pixels, corner: int) -> Segments | None:
         # A line too thin to keep may be a wall. It is harmless only if it would divide nothing.
         stray[[0, -1]] = stray[:, [0, -1]] = False
         walled = np.where(stray, np.uint32(MARK), clean)
-        if read_segments(_without_corners(walled, corner), {}, buildings=False) != replace(
-            segments, buildings=()
-        ):
+        if read_segments(_without_corners(walled, corner), {}, buildings=False) != replace(segments, buildings=()):
             return None
     return segments
 

@@ -104,10 +104,6 @@ def _partners(points: Floats, mirrored: Floats, kind_of: Indices) -> tuple[int |
 
     def partner(kind: int) -> int | None:
         mutual = nearest[kind] if nearest[nearest[kind]] == kind else kind
-        return (
-            mutual
-            if misses[[kind, mutual], [mutual, kind]].max() <= tolerance[[kind, mutual]].max()
-            else None
-        )
+        return mutual if misses[[kind, mutual], [mutual, kind]].max() <= tolerance[[kind, mutual]].max() else None
 
     return tuple(map(partner, range(len(centres))))

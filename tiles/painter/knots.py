@@ -57,9 +57,7 @@ def _rope(canvas: Canvas, across: Distances, along: Distances) -> None:
     from_crest = abs((along * _TWISTS + across / _WIDTH + 0.5) % 1 - 0.5) * _PITCH
     from_groove = _PITCH / 2 - from_crest
     beneath = canvas.pixels != TERRAINS["blank"]
-    canvas.fill(
-        gaps - 3.5, _GROOVE, beneath & (from_point(CENTRE) < _WIDTH) & (abs(along - 0.5) < _WIDTH / 2 / SIZE)
-    )
+    canvas.fill(gaps - 3.5, _GROOVE, beneath & (from_point(CENTRE) < _WIDTH) & (abs(along - 0.5) < _WIDTH / 2 / SIZE))
     canvas.fill(gaps - 2, _SHADOW, ~beneath)
     canvas.fill(gaps - 1.6 + np.square(from_crest) / 18, _EDGE)
     canvas.fill(gaps, TERRAINS["strand"])

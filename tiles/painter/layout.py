@@ -120,11 +120,7 @@ def _lake(side: int, *, alone: bool) -> Distances:
 def _gates(rim: Rim, side: int) -> list[int]:
     """For each city that a dead end must reach, largest first, the city's side that it heads for."""
     cities = sorted(rim.sides_of("city").items(), key=lambda city: -len(city[1]))
-    return [
-        min(sides, key=lambda to: (to - side) % 2 == 0)
-        for city, sides in cities
-        if rim.must_reach(side, city)
-    ]
+    return [min(sides, key=lambda to: (to - side) % 2 == 0) for city, sides in cities if rim.must_reach(side, city)]
 
 
 def _own_gates(rim: Rim, ends: list[int]) -> dict[int, int]:
@@ -159,9 +155,7 @@ def _with_yards(rim: Rim, roads: list[Way], obstacles: list[Distances]) -> list[
     """A road widens into a yard for its inn, so that the inn stands in the road and not in a field."""
     inns = {segment for kind, segment in rim.segments.buildings if kind == "inn"}
     return [
-        _with_yard(
-            road, nearest([FROM_RIM, *obstacles, *(other.gaps for other in roads if other is not road)])
-        )
+        _with_yard(road, nearest([FROM_RIM, *obstacles, *(other.gaps for other in roads if other is not road)]))
         if road.segment in inns
         else road
         for road in roads

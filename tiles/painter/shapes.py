@@ -62,9 +62,7 @@ def from_line(*points: complex) -> Distances:
         if step := end - start:
             dx, dy = X[:1] - start.real, Y[:, :1] - start.imag
             along = ((dx * step.real + dy * step.imag) / length(step) / length(step)).clip(0, 1)
-            squares = np.minimum(
-                squares, np.square(dx - along * step.real) + np.square(dy - along * step.imag)
-            )
+            squares = np.minimum(squares, np.square(dx - along * step.real) + np.square(dy - along * step.imag))
     return np.sqrt(squares)
 
 

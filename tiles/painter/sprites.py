@@ -125,9 +125,7 @@ _CATHEDRAL = _stacked(
     (roof(10, 11, p.STONE_ROOF), 7, 10),
     (_spire("cathedral"), 9, 12),
 )
-_INN = _stacked(
-    10, 10, (roof(10, 5, p.INN_ROOF), 0, 0), (roof(6, 10, p.INN_ROOF), 0, 0), (_drawn("tt. tt. ..t"), 7, 6)
-)
+_INN = _stacked(10, 10, (roof(10, 5, p.INN_ROOF), 0, 0), (roof(6, 10, p.INN_ROOF), 0, 0), (_drawn("tt. tt. ..t"), 7, 6))
 _SHIELD = _drawn(
     "########### #ooooooooo# #o@@@o@@@o# #o@@@o@@@o# #ooooooooo# #o@@@o@@@o# "
     "#o@@@o@@@o# .#o@@o@@o#. ..#o@o@o#.. ...#ooo#... ....###....",

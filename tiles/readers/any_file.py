@@ -22,9 +22,7 @@ READERS: dict[str, Callable[[Path, Reading], TileSet]] = {
 def read_set(path: Path, reading: Reading) -> TileSet:
     with located(path):
         if path.suffix.lower() in (".tsx", ".tmx", ".tmj", ".json"):
-            raise InputError(
-                "this kind of file holds no tile set; for a Tiled set, give its picture and --tile-size"
-            )
+            raise InputError("this kind of file holds no tile set; for a Tiled set, give its picture and --tile-size")
         return (read_picture_folder if path.is_dir() else READERS.get(path.suffix.lower(), read_piece_list))(
             path, reading
         )

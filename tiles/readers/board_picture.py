@@ -93,9 +93,7 @@ def marked_tile_size(pixels: Pixels) -> int:
     for size in (size for size in range(3, common + 1) if common % size == 0):
         corners = [pixels[y::size, x::size] for y in (0, size - 1) for x in (0, size - 1)]
         marked = np.logical_and.reduce([corner == MARK for corner in corners])
-        plain = np.logical_and.reduce(
-            [corner == pixels[size // 2 :: size, size // 2 :: size] for corner in corners]
-        )
+        plain = np.logical_and.reduce([corner == pixels[size // 2 :: size, size // 2 :: size] for corner in corners])
         if (marked & ~plain).any():
             misfits[size] = np.mean(~marked & ~plain)
     if not misfits:

@@ -34,9 +34,7 @@ def read_jcloisterzone(path: Path, reading: Reading) -> TileSet:
     for name, count in counts.items():
         with located(f"tile {name!r}"):
             if name not in defined:
-                raise InputError(
-                    "no XML file in this folder defines it; put the file that does beside this one"
-                )
+                raise InputError("no XML file in this folder defines it; put the file that does beside this one")
             tiles.append(planned_tile(name, _plan(defined[name]), count * (reading.copies or 1)))
     if not tiles:
         raise InputError("there are no JCloisterZone tiles here")
@@ -107,16 +105,10 @@ def _plan(tile: Element) -> list[Feature]:
     features = [feature for element in _parts(tile) if (feature := _feature(element))]
     city_sides = {place for feature in features if feature.terrain == "city" for place in feature.places}
     named = {place for feature in features if feature.terrain == "field" for place in feature.places}
-    features += [
-        Feature("field", (half,)) for half in _HALF_SIDES if half not in named and half[0] not in city_sides
-    ]
+    features += [Feature("field", (half,)) for half in _HALF_SIDES if half not in named and half[0] not in city_sides]
     if features and any(element.tag in _MONASTERIES for element in _parts(tile)):
-        at = max(
-            range(len(features)), key=lambda at: (features[at].terrain == "field", len(features[at].places))
-        )
-        features[at] = Feature(
-            features[at].terrain, features[at].places, (*features[at].buildings, "monastery")
-        )
+        at = max(range(len(features)), key=lambda at: (features[at].terrain == "field", len(features[at].places)))
+        features[at] = Feature(features[at].terrain, features[at].places, (*features[at].buildings, "monastery"))
     return features
 
 

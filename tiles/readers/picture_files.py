@@ -44,9 +44,7 @@ def read_folder(folder: Path, names: Mapping[str, str]) -> Pictures:
         name = names.get(path.name, path.stem)
         with located(path.name):
             if sizes[path] != (side, side):
-                raise InputError(
-                    "it is {}x{} pixels, but the other tiles are {}x{}".format(*sizes[path], side, side)
-                )
+                raise InputError("it is {}x{} pixels, but the other tiles are {}x{}".format(*sizes[path], side, side))
             if name in pictures.pixels:
                 raise InputError(f"{pictures.origins[name].path.name} is also a picture of tile {name!r}")
             pictures.pixels[name] = read_picture(path)
@@ -89,9 +87,7 @@ def _tiles_along(length: int, size: int, margin: int, spacing: int) -> int:
 
 def _picture_files(folder: Path) -> list[Path]:
     try:
-        files = [
-            path for path in folder.iterdir() if path.suffix.lower() in READABLE_SUFFIXES and path.is_file()
-        ]
+        files = [path for path in folder.iterdir() if path.suffix.lower() in READABLE_SUFFIXES and path.is_file()]
     except OSError as error:
         raise InputError(f"cannot be read: {cause(error)}") from None
     return sorted((path for path in files if not path.name.startswith(".")), key=_natural_order)

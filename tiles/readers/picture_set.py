@@ -22,12 +22,8 @@ def label_pictures(name: str, pictures: Pictures, reading: Reading, colours: Map
     else:
         if reading.crop != 0:  # An explicit 0 is the user's word that the sides are as meant.
             _check_exact(list(inner.values()), reading.crop or 0)
-        tileset = label_exactly(
-            name, inner, colours, segments=bool(colours) or _is_flat(list(inner.values()))
-        )
-    tiles = (
-        replace(t, picture=pictures.pixels[t.name], origin=pictures.origins[t.name]) for t in tileset.tiles
-    )
+        tileset = label_exactly(name, inner, colours, segments=bool(colours) or _is_flat(list(inner.values())))
+    tiles = (replace(t, picture=pictures.pixels[t.name], origin=pictures.origins[t.name]) for t in tileset.tiles)
     return replace(tileset, tiles=tuple(tiles), notes=pictures.notes)
 
 
@@ -66,6 +62,4 @@ def _label_by_kinds(name: str, pictures: Mapping[str, Pixels], kinds: int) -> Ti
         Tile(tile, tuple(labels[kind] for kind in sides), segments[at] if segments else None, count=None)
         for at, (tile, sides) in enumerate(zip(names, sorting.kinds))
     )
-    return TileSet(
-        name, tuple(tiles), partners, doubtful=frozenset((names[at], s) for at, s in sorting.doubtful)
-    )
+    return TileSet(name, tuple(tiles), partners, doubtful=frozenset((names[at], s) for at, s in sorting.doubtful))

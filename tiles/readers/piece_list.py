@@ -60,9 +60,7 @@ def read_piece_list(path: Path, reading: Reading) -> TileSet:
         raise InputError(f"--sides {reading.sides}: name each side once, as in NWES or north,west,east,south")
     edges = [_edges(line, lines[0], order or (0, 1, 2, 3)) for line in lines]
     names = _names(edges, lines)
-    tiles = tuple(
-        Tile(names[each], each, count=n * (reading.copies or 1)) for each, n in Counter(edges).items()
-    )
+    tiles = tuple(Tile(names[each], each, count=n * (reading.copies or 1)) for each, n in Counter(edges).items())
     pins = tuple((cell, names[each]) for cell, (line, each) in enumerate(zip(lines, edges)) if line.pinned)
     tileset = TileSet(path.name, tiles, turning=reading.rotate is not False, size=size, pins=pins)
     if not reading.pairs:
@@ -100,11 +98,7 @@ def _side_order(words: tuple[str, ...]) -> tuple[int, ...] | None:
 
 def _header(line: _Line, rest: list[_Line]) -> tuple[int, ...] | None:
     order = _side_order(line.words)
-    return (
-        order
-        if order and not {label for other in rest for label in other.labels} >= set(line.labels)
-        else None
-    )
+    return order if order and not {label for other in rest for label in other.labels} >= set(line.labels) else None
 
 
 def _is_title(line: _Line, rest: list[_Line]) -> bool:
@@ -113,25 +107,14 @@ def _is_title(line: _Line, rest: list[_Line]) -> bool:
     known = Counter(label for other in pieces for label in other.labels)
     if not pieces or not any(letter.isalpha() for letter in "".join(line.words)):
         return False
-    if (
-        2 * sum(label in known for label in line.labels) >= len(line.labels)
-        and line.compact == rest[-1].compact
-    ):
+    if 2 * sum(label in known for label in line.labels) >= len(line.labels) and line.compact == rest[-1].compact:
         return False
     if len(line.labels) != 4 or line.compact != rest[-1].compact:
         return not all(label in known for label in line.labels)
-    if all(label.isdigit() for label in pieces[-1].labels) and not any(
-        label in known for label in line.labels
-    ):
+    if all(label.isdigit() for label in pieces[-1].labels) and not any(label in known for label in line.labels):
         return sum(not label.isdigit() for label in known) <= 8 < len(pieces) or all(map(str.isdigit, known))
-    if (
-        not any(label in known for label in line.labels)
-        and len(set(line.labels)) == 4
-        and min(known.values()) > 1
-    ):
-        raise line.error(
-            "shares no label with the pieces below; put # before a title, or move a piece further down"
-        )
+    if not any(label in known for label in line.labels) and len(set(line.labels)) == 4 and min(known.values()) > 1:
+        raise line.error("shares no label with the pieces below; put # before a title, or move a piece further down")
     return False
 
 
@@ -161,11 +144,7 @@ def _check_capitals(labels: tuple[str, ...], lines: list[_Line]) -> list[str]:
     for label in labels:
         if (other := spelling.setdefault(label.casefold(), label)) != label:
             if len(label) == 1:
-                return [
-                    f"{other} and {label} are different labels, each fitting itself; --pairs case pairs them"
-                ]
+                return [f"{other} and {label} are different labels, each fitting itself; --pairs case pairs them"]
             line = next(line for line in lines if label in line.labels)
-            raise line.error(
-                f"has {label!r} where others have {other!r}; spell them alike, or give --pairs case"
-            )
+            raise line.error(f"has {label!r} where others have {other!r}; spell them alike, or give --pairs case")
     return []

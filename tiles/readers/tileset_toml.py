@@ -82,9 +82,7 @@ def _build(folder: Path, file: SetFile, reading: Reading) -> TileSet:
         partners={**(read.partners if read else {}), **stated},
         turning=reading.rotate is not False,
         border=None if file.border is None else str(file.border),
-        start=None
-        if file.start is None
-        else find_name("start tile", str(file.start), (tile.name for tile in tiles)),
+        start=None if file.start is None else find_name("start tile", str(file.start), (tile.name for tile in tiles)),
         size=parse_size(file.size) if file.size else None,
         pins=tuple(file.pins.items()),
         patterns=read.patterns if read and not any(entry.edges for entry in entries.values()) else {},
@@ -115,9 +113,7 @@ def _tile(name: str, entry: TileEntry, read: Tile | None, pictures: Pictures, re
         raise InputError(f"its picture {entry.file} is not beside the set's file")
     if entry.edges:
         segments = read.segments if read and list(read.edges) == entry.edges else None
-        tile = Tile(
-            name, tuple(entry.edges), segments, count, pictures.pixels.get(name), pictures.origins.get(name)
-        )
+        tile = Tile(name, tuple(entry.edges), segments, count, pictures.pixels.get(name), pictures.origins.get(name))
     elif read:
         tile = replace(read, count=count)
     elif plan:
