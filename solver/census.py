@@ -1,6 +1,7 @@
 """`count`: how many tilings there are."""
 
 from dataclasses import replace
+from math import log
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,16 @@ from .deciding import Settings, refute_by_counting
 from .engines import ENGINES, Attempt, check_takes
 from .enumeration import check_countable, enumerate_into, enumerator
 from .findings import verified
-from .frontier import FrontierCount, surface_of
+from .frontier import FrontierCount
 from .narrowing import frame_symmetries, symmetries
 from .problem import Layout, Problem
 from .race import Finish, Runner, Work, race
 from .solving import finished
+from .surface import surface_of
 
 DEFAULT_MEMORY_MB = 1024
+_WORTH_COMPILING, _QUICK_WALK = log(1e6), log(3e8)
+"""Search trees between these sizes are walked sooner than merged."""
 
 
 class _Census(Finish):
@@ -91,15 +95,15 @@ def _runners(attempt: Attempt, settings: Settings, census: _Census, distinct: bo
     merging = Runner(_by_merging(attempt, census, fold, memory))
     if settings.engine != "auto":
         return [merging] if settings.engine == "frontier" else walkers
-    # Frontiers merge when copies abound; with single tiles nearly every partial tiling is its own state.
-    if (problem.most == 1).mean() < 0.5 if problem.lots else True:
-        return [replace(merging, share=4.0 * settings.cores), *walkers]
-    return [*walkers, replace(merging, share=0.25)]
+    # Merging keeps a core until it ends or runs out of memory. It opens, unless the tiles are many and all different.
+    if problem.lots and (problem.most == 1).all() and _WORTH_COMPILING < attempt.forecast.log_nodes < _QUICK_WALK:
+        return [*walkers, replace(merging, share=0.5)]
+    return [replace(merging, share=8.0), *walkers]
 
 
 def _by_merging(attempt: Attempt, census: _Census, fold: int, memory: int) -> Work:
     problem = attempt.narrowed
-    total = yield from FrontierCount(problem, surface_of(problem, _rows(problem))).run(memory)
+    total = yield from FrontierCount(problem, surface_of(problem, _rows(problem)), memory).run()
     if total is not None:
         yield from _finish(attempt, census, total, fold, memory, "frontier")
 
@@ -122,7 +126,7 @@ def _finish(attempt: Attempt, census: _Census, total: int, fold: int, memory: in
     problem = attempt.narrowed
     # A tile with four turns that is used once cannot be in a board that looks the same turned.
     for part, turns in {1: [], 2: [(2, 1)], 4: [(2, 1), (4, 2)]}[fold if attempt.up_to_turning[1] == 1 else 1]:
-        symmetric = yield from FrontierCount(problem, surface_of(problem, _rows(problem), part)).run(memory)
+        symmetric = yield from FrontierCount(problem, surface_of(problem, _rows(problem), part), memory).run()
         if symmetric is None:
             return
         total += turns * symmetric

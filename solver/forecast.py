@@ -1,23 +1,25 @@
 """A forecast of a backtracking search, which chooses its cell order and says whether it is worth running.
 
-Suppose that the labels of neighbouring pieces were independent. Then each cell multiplies the expected
-number of partial tilings by the pieces still in stock for it, times the chance that each seam with an
-earlier cell matches. The sum over all depths is the expected size of the search tree.
+A sample of partial tilings is grown a cell at a time. The mean number of ways to extend them estimates how
+the search tree widens at that depth, and a fresh sample is drawn from those extensions.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..puzzles.frame import OUTSIDE
+from .budgets import Budgets
 from .problem import Ints, Problem, holds_a_pinned_tile
 
-_MOST_WORK = 2_000_000
+_SAMPLE = 128
+_MOST_WORK = 300_000
 """Cells times pieces. Beyond it, rows are taken without a forecast."""
-_TINY = 1e-30
+_WORTH_CHOOSING = log(2e6)
+"""A smaller search is over before other orders could be sampled."""
 
 
 @dataclass(frozen=True)
@@ -25,31 +27,36 @@ class Forecast:
     order: Ints
     """The cells, in the order to fill them."""
     growth: NDArray[np.float64]
-    """The logarithm of the expected number of partial tilings after each cell. Empty if there is no forecast."""
+    """The logarithm of the number of partial tilings after each cell, for as long as the sample lasted."""
+    sampled: bool = True
 
     @property
     def log_nodes(self) -> float:
-        return float(np.logaddexp.reduce(self.growth)) if len(self.growth) else np.inf
+        return float(np.logaddexp.reduce(self.growth)) if self.sampled else np.inf
 
     @property
-    def log_nodes_to_first(self) -> float:
-        """The hardest stretch: by how much the partial tilings thin out from some depth to the end."""
-        if not len(self.growth):
-            return np.inf
-        return self.log_nodes - max(0.0, float(self.growth[np.argmax(self.growth) :].min()))
+    def reach(self) -> float:
+        """The part of the frame that the sample filled."""
+        return len(self.growth) / len(self.order)
+
+    @property
+    def narrows(self) -> bool:
+        """Whether the tree has passed its widest by the time that the sample ends."""
+        return self.sampled and (not len(self.growth) or self.growth[-1] < self.growth.max() - 1)
 
 
 def best_forecast(problem: Problem) -> Forecast:
     orders = _orders(problem)
-    if problem.cells * (problem.blank + 200) > _MOST_WORK or not problem.blank:
-        return Forecast(next(orders), np.zeros(0))
-    model = _Model(problem)
-    best = model.forecast(next(orders))
-    # Other orders gain only where the search is tight; on a loose problem they find their dead ends late.
-    for order in orders if best.growth[-1] < 0.5 * best.growth.max() and problem.cells <= 400 else ():
-        if (other := model.forecast(order)).log_nodes < best.log_nodes - 0.1:
-            best = other
-    return best
+    if problem.cells * (problem.blank + 200) > _MOST_WORK:
+        return Forecast(next(orders), np.zeros(0), sampled=False)
+    budgets = Budgets(problem)
+    best = _sample(problem, budgets, next(orders), _SAMPLE)
+    # In a vast tree only the first few branches are ever searched, and then rows are as good as any order.
+    if not _WORTH_CHOOSING < best.log_nodes < log(1e17):
+        return best
+    size = _SAMPLE * (1 if best.log_nodes < log(3e8) else 4)
+    rivals = (_sample(problem, budgets, order, size) for order in orders)
+    return min((best, *rivals), key=lambda each: each.log_nodes + 0.4 * (each is not best))
 
 
 def _orders(problem: Problem) -> Iterator[Ints]:
@@ -60,62 +67,38 @@ def _orders(problem: Problem) -> Iterator[Ints]:
         xs, ys = ys, xs
     corners = [(xs, ys), (xs.max() - xs, ys), (xs, ys.max() - ys), (xs.max() - xs, ys.max() - ys)]
     for x, y in corners if problem.question.pins else corners[:1]:
-        keys = [(x, y), (y, x), (x + y, x > y, np.maximum(x, y)), (x + y, x < y, np.minimum(x, y))]
-        # Rows, and then the last few rows together, column by column.
-        keys += [(y, x, np.minimum(y, y.max() - rest)) for rest in range(1, min(6, int(y.max())))]
+        keys: list[tuple[NDArray[np.generic], ...]] = [(x, y), (y, x)]
+        keys += [(x + y, x > y, np.maximum(x, y)), (x + y, x < y, np.minimum(x, y))]  # Growing and shrinking squares.
+        # Some rows, and then the rest together, column by column.
+        keys += [(y, x, np.minimum(y, rows)) for rows in range(1, min(6, int(y.max())))]
         for key in keys:
             yield np.lexsort((*key, free)).astype(np.int32)
 
 
-class _Model:
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.limited = problem.most < problem.cells
-        self.turns = np.array(
-            [np.bincount(problem.lot_of[row], minlength=len(problem.lots)) for row in problem.allowed]
-        )
-        self.match = cache(self._match)
-        # A tile that can stand on the border will be needed there, so the inside draws on it less.
-        self.usage = self._usage()
-
-    def forecast(self, order: Ints) -> Forecast:
-        problem = self.problem
-        left = problem.most.astype(float)
-        laid, steps = set(), []
-        neighbours, place_of = problem.frame.neighbours.tolist(), problem.place_of.tolist()
-        for cell in order.tolist():
-            place = place_of[cell]
-            # Copies are interchangeable: a lot is one choice for as long as any copy is likely to be left.
-            choices = self.turns[place] * np.clip(left, 0.02, 1) * (self.usage[place] > 1e-3)
-            step = log(choices.sum() + _TINY)
-            for side, other in enumerate(neighbours[cell]):
-                if other in laid:
-                    step += self.match(place, side, place_of[other])
-            left -= self.limited * self.usage[place]
-            laid.add(cell)
-            steps.append(step)
-        return Forecast(order, np.cumsum(steps))
-
-    def _usage(self) -> NDArray[np.float64]:
-        """By place and lot: the chance that a cell of the place takes that lot, balanced against the stock."""
-        sizes = np.array([place.cells for place in self.problem.places])
-        usage = (self.turns > 0) * self.problem.most.astype(float)
-        for _ in range(60):
-            usage /= usage.sum(axis=1, keepdims=True) + _TINY
-            usage *= np.minimum(1, self.problem.most / (sizes @ usage + _TINY)) ** 2
-        shares: NDArray[np.float64] = usage / (usage.sum(axis=1, keepdims=True) + _TINY)
-        return (
-            np.where(shares > 0.02 * shares.max(axis=1, keepdims=True), shares, 0)
-            if sizes.sum() == self.problem.most.sum()
-            else shares
-        )
-
-    def _labels(self, place: int, side: int) -> NDArray[np.float64]:
-        problem = self.problem
-        weights = problem.allowed[place] * (self.usage[place] > 1e-3)[problem.lot_of]
-        counts = np.bincount(problem.labels[:, side], weights, len(problem.partner))
-        shares: NDArray[np.float64] = counts / (counts.sum() + _TINY)
-        return shares
-
-    def _match(self, place: int, side: int, other: int) -> float:
-        return log(self._labels(place, side) @ self._labels(other, side ^ 2)[self.problem.partner] + _TINY)
+def _sample(problem: Problem, budgets: Budgets, order: Ints, size: int) -> Forecast:
+    random = np.random.default_rng(0)
+    wants, step_of = problem.partner[problem.labels], np.argsort(order)
+    laid = np.zeros((1, problem.cells), np.int16)
+    left, budget = problem.most[None], np.array([budgets.start])
+    widenings = []
+    for step, cell in enumerate(order.tolist()):
+        place, around = problem.place_of[cell], problem.frame.neighbours[cell].tolist()
+        pieces = np.flatnonzero(problem.allowed[place])
+        fits = np.ones((len(laid), len(pieces)), bool)
+        for side, other in enumerate(around):
+            if other != OUTSIDE and step_of[other] < step:
+                fits &= wants[laid[:, other], side ^ 2][:, None] == problem.labels[pieces, side]
+        parents, chosen = np.nonzero(fits)
+        pieces, later = pieces[chosen], [s for s, other in enumerate(around) if other != OUTSIDE and step_of[other] > step]
+        lots = problem.lot_of[pieces]
+        after = budget[parents] - budgets.costs(place, later)[pieces] - (left[parents, lots] <= budgets.optional[lots])
+        kept = np.flatnonzero((left[parents, lots] > 0) & (after & budgets.guards == budgets.guards))
+        if not len(kept):
+            break
+        widenings.append(log(len(kept) / len(laid)))
+        if len(kept) > size:
+            kept = kept[((np.arange(size) + random.random()) * (len(kept) / size)).astype(int)]
+        laid, left, budget = laid[parents[kept]], left[parents[kept]], after[kept]
+        laid[:, cell] = pieces[kept]
+        left[np.arange(len(kept)), lots[kept]] -= 1
+    return Forecast(order, np.cumsum(widenings))

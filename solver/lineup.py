@@ -51,7 +51,7 @@ def _shares(attempt: Attempt) -> dict[str, float]:
         shares = {"local": 0.9, "backtrack": 0.1}
     else:
         forecast = attempt.forecast
-        tight = len(forecast.growth) and forecast.growth[-1] < 0.5 * forecast.growth.max()
+        tight = forecast.narrows
         if forecast.log_nodes < log(3e7):
             shares = {"backtrack": 0.6, "cpsat": 0.3, "local": 0.1}
         elif tight:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..puzzles.frame import OUTSIDE
 from .problem import Problem
@@ -21,9 +22,9 @@ def supported(problem: Problem) -> Problem:
         for pair in np.unique(here * count + beyond).tolist():
             adjacent[pair // count, side].append(pair % count)
     allowed = problem.allowed.copy()
+    _keep_border_label_out(problem, allowed)
     for _ in range(8):
         before = np.count_nonzero(allowed)
-        _keep_border_label_out(problem, allowed)
         for (place, side), others in adjacent.items():
             shown = np.zeros(len(problem.partner), bool)
             shown[problem.labels[allowed[others].any(axis=0), side ^ 2]] = True
@@ -33,16 +34,12 @@ def supported(problem: Problem) -> Problem:
     return replace(problem, allowed=allowed)
 
 
-def _keep_border_label_out(problem: Problem, allowed: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]) -> None:
+def _keep_border_label_out(problem: Problem, allowed: NDArray[np.bool_]) -> None:
     """If the border needs every side that has its label, as in Eternity, none may face inwards."""
-    border = problem.question.strict_border
-    if border not in problem.label_names:
-        return
-    has_label = problem.labels == problem.label_names.index(border or "")
-    first_pieces = np.searchsorted(problem.lot_of, np.arange(len(problem.lots)))
-    if has_label[first_pieces].sum(axis=1) @ problem.most.astype(np.int64) == problem.frame.outer_sides:
+    border = problem.border_label
+    if border is not None and problem.sides_in_stock()[border] == problem.frame.outer_sides:
         for number, place in enumerate(problem.places):
-            allowed[number] &= has_label.sum(axis=1) == len(place.outer)
+            allowed[number] &= (problem.labels == border).sum(axis=1) == len(place.outer)
 
 
 def frame_symmetries(problem: Problem) -> int:

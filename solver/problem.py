@@ -94,6 +94,21 @@ class Problem:
         unturned = self.question.tileset.segments()
         return [unturned[form >> 2].turned(form & 3) for form in self.forms.tolist()]
 
+    @property
+    def border_label(self) -> int | None:
+        """The label that must face out, if there is one."""
+        border = self.question.strict_border
+        return None if border is None else self.label_names.index(border)
+
+    @cached_property
+    def unturned(self) -> Ints:
+        """By lot and side: its labels."""
+        return self.labels[np.searchsorted(self.lot_of, np.arange(len(self.lots)))]
+
+    def sides_in_stock(self) -> NDArray[np.int64]:
+        """By label."""
+        return np.bincount(self.unturned.ravel(), np.repeat(self.most, 4), len(self.partner)).astype(np.int64)
+
     def may_be_blank(self, place: Place) -> bool:
         return not (self.question.fills_frame or place.pins)
 

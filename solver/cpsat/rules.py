@@ -56,11 +56,10 @@ def _total_the_seams(model: Variables, used: list[IntVar | int]) -> None:
                 elif side in (1, 2):
                     seams[label].append(shown)
     totals = [model.cp.new_int_var(0, len(seams[label]), "") for label in range(len(problem.partner))]
-    unturned = problem.labels[np.searchsorted(problem.lot_of, np.arange(len(problem.lots)))]
     for label, (name, partner) in enumerate(zip(problem.label_names, problem.partner.tolist())):
         model.cp.add(LinearExpr.sum(seams[label]) == totals[label])
         if question.fills_frame or name in question.closed_labels:
-            sides = (unturned == label).sum(axis=1)
+            sides = (problem.unturned == label).sum(axis=1)
             supply = LinearExpr.sum([int(sides[lot]) * used[lot] for lot in np.flatnonzero(sides).tolist()])
             model.cp.add(supply == totals[label] + totals[partner] + LinearExpr.sum(outward[label]))
 
