@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..problem import Ints
 from .flaws import LocalRules, clashes, flaws
 from .jit import Dice, chance, inlined, kernel, roll
-from .survey import GlobalRules, survey
+from .survey import QUARTERS, GlobalRules, survey
 
 SUSPECTS, FLAWS, LOSS, GLOBAL_FLAWS, REGION_SCORE, MOVES, TALLIES = range(7)
 _STOCK = -1
@@ -70,7 +70,7 @@ def anneal(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat, move
                 keep, layout[a], layout[b] = False, old_a, old_b
             faults, score = survey(rules, whole, layout)
             keep = keep and _bearable(
-                dice, heat, faults - tally[GLOBAL_FLAWS] - heat.worth * (score - tally[REGION_SCORE])
+                dice, heat, faults - tally[GLOBAL_FLAWS] - heat.worth * (score - tally[REGION_SCORE]) / QUARTERS
             )
             if keep or not move:
                 tally[GLOBAL_FLAWS], tally[REGION_SCORE] = faults, score
@@ -85,7 +85,7 @@ def anneal(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat, move
                 _suspect_around(rules, state, b)
         else:
             layout[a], layout[b] = old_a, old_b
-        if not tally[FLAWS] and not tally[GLOBAL_FLAWS] and tally[REGION_SCORE] - tally[LOSS] >= floor:
+        if not tally[FLAWS] and not tally[GLOBAL_FLAWS] and tally[REGION_SCORE] // QUARTERS - tally[LOSS] >= floor:
             return True
     return False
 

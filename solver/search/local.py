@@ -1,70 +1,54 @@
 """The local search engine. It finds tilings and improves them, and never proves anything."""
 
-from itertools import count
-
 import numpy as np
 
 from ...puzzles.question import Objective
 from ..findings import Findings
 from ..problem import UNORDERED, Layout, Problem, holds_a_pinned_tile
 from ..race import Work
-from .annealing import FLAWS, MOVES, TALLIES, Heat, State, anneal
+from .annealing import FLAWS, MOVES, TALLIES, State, anneal
 from .flaws import LocalRules, local_rules
 from .jit import new_dice
+from .schedules import schedule
 from .survey import global_rules
 
 _SLICE = 0.02
 _SECONDS_A_MOVE = 1.2e-7
 _SECONDS_A_SURVEYED_CELL = 3e-9
-_NO_FLOOR = -(2**40)
-_TEMPERATURES = (0.15, 0.19, 0.15, 0.12, 0.24)
+_SECONDS_TO_VERIFY = 0.002
 
 
 def local_search(problem: Problem, findings: Findings, seed: int, lane: int = 0) -> Work:
-    """Anneal in rounds. A round that stalls is followed by a longer one at another temperature."""
     random = np.random.default_rng([seed, lane])
     rules, whole = local_rules(problem), global_rules(problem)
     if (layout := _deal(problem, rules, random)) is None:
         return
     state = _state_of(problem, rules, layout, random)
-    moves = max(10, int(_SLICE / (_SECONDS_A_MOVE + whole.active * problem.cells * _SECONDS_A_SURVEYED_CELL)))
     # The kernel counts empty cells as a loss, where the objective counts tiles.
     offset = problem.cells if problem.question.objective == Objective("tiles") else 0
+    seconds_a_move = _SECONDS_A_MOVE + whole.active * problem.cells * _SECONDS_A_SURVEYED_CELL
     fewest_flaws = np.inf
-    for round_ in count(lane):
-        heat, stalled = _heat(problem, rules, whole.active, round_), 0
-        while stalled < (5 + round_) * moves + 20 * problem.cells:
-            floor = findings.best.score + 1 - offset if findings.best else _NO_FLOOR
-            before = int(state.tally[MOVES])
-            if anneal(rules, whole, state, heat, moves, floor):
-                findings.offer(problem, state.layout[:-1], "local")
-                stalled = 0
-            elif state.tally[FLAWS] < fewest_flaws:
-                fewest_flaws, stalled = state.tally[FLAWS], 0
-                if not findings.best and problem.cells < moves:
-                    findings.offer_partial(problem, _without_flaws(problem, state.layout[:-1]))
-            made = int(state.tally[MOVES]) - before
-            stalled += made
-            findings.stats["moves"] += made
-            yield _SLICE * max(0.1, made / moves)
+    for heat, moves in schedule(problem, whole.active, max(10, int(_SLICE / seconds_a_move))):
+        until = state.tally[MOVES] + moves
+        while anneal(rules, whole, state, heat, until - state.tally[MOVES], _floor(findings) - offset):
+            findings.offer(problem, state.layout[:-1], "local")
+            yield _SECONDS_TO_VERIFY
+        if state.tally[FLAWS] < fewest_flaws and not findings.best:
+            # On a large board each look costs as much as many moves, so look only after real progress.
+            fewest_flaws = state.tally[FLAWS] * (1 if problem.cells < moves else 0.5)
+            findings.offer_partial(problem, _without_flaws(problem, state.layout[:-1]))
+        findings.stats["moves"] += moves
+        yield moves * seconds_a_move
+
+
+def _floor(findings: Findings) -> int:
+    return findings.best.score + 1 if findings.best else -(2**40)
 
 
 def tile_weights(problem: Problem) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
     """By lot."""
     question = problem.question
     return np.array([question.weights.get(question.tileset.tiles[lot.tile].name, 1.0) for lot in problem.lots])
-
-
-def _heat(problem: Problem, rules: LocalRules, surveyed: bool, round_: int) -> Heat:
-    spare = rules.most.sum(dtype=np.int64) > problem.cells
-    plenty = (problem.most >= problem.cells).all()
-    objective = problem.question.objective
-    return Heat(
-        temperature=_TEMPERATURES[round_ % len(_TEMPERATURES)],
-        worth={"largest": 0.3, "closed": 0.5}.get(objective.kind, 0.7) if objective else 0.0,
-        stock_share=0.9 if plenty else 0.3 if spare else 0.0,
-        focus=0.5 if surveyed or objective else 0.98,
-    )
 
 
 def _deal(problem: Problem, rules: LocalRules, random: np.random.Generator) -> Layout | None:

@@ -9,6 +9,8 @@ from .flaws import LocalRules, clashes
 from .jit import inlined
 
 _LARGEST, _CLOSED = 1, 2
+QUARTERS = 4
+"""Region scores are kept in quarter points, so that a region can be partly closed."""
 
 
 class GlobalRules(NamedTuple):
@@ -79,7 +81,7 @@ def survey(rules: LocalRules, whole: GlobalRules, layout: Ints) -> tuple[int, in
         if terrain < whole.goal_terrain:
             faults += abs(regions - 1)
         else:
-            score = largest if whole.goal == _LARGEST else closed
+            score = QUARTERS * largest if whole.goal == _LARGEST else closed
     return faults, score
 
 
@@ -119,7 +121,7 @@ def _order_faults(rules: LocalRules, whole: GlobalRules, layout: Ints) -> int:
 
 @inlined
 def _measure_regions(rules: LocalRules, whole: GlobalRules, layout: Ints, terrain: int) -> tuple[int, int, int]:
-    """How many regions of the terrain there are, how many are closed, and the size of the largest."""
+    """How many regions of the terrain there are, their credit for being closed, and the size of the largest."""
     whole.seen[:] = 0
     regions, closed, largest = 0, 0, 0
     for cell in range(len(whole.seen)):
@@ -129,32 +131,40 @@ def _measure_regions(rules: LocalRules, whole: GlobalRules, layout: Ints, terrai
                 break
             if not whole.seen[cell, segment]:
                 regions += 1
-                size, is_closed = _flood(rules, whole, layout, cell, segment, regions)
-                closed, largest = closed + is_closed, max(largest, size)
+                size, credit = _flood(rules, whole, layout, cell, segment, regions)
+                closed, largest = closed + credit, max(largest, size)
     return regions, closed, largest
 
 
 @inlined
-def _flood(rules: LocalRules, whole: GlobalRules, layout: Ints, first: int, start: int, mark: int) -> tuple[int, bool]:
-    """The size of the region of one segment, and whether it is closed. A seam that clashes leaves it open."""
+def _flood(rules: LocalRules, whole: GlobalRules, layout: Ints, first: int, start: int, mark: int) -> tuple[int, int]:
+    """The size of the region of one segment, and its credit in quarters for being closed.
+
+    A closed region has four corners. One that only a clash keeps open earns a quarter for each corner that it
+    has, so the search can take a region apart and rebuild it without first losing all that it was worth.
+    """
     whole.seen[first, start], whole.stack[0, 0], whole.stack[0, 1] = mark, first, start
-    height, size, closed = 1, 0, True
+    height, size, corners, is_open, is_torn = 1, 0, 0, False, False
     while height:
         height -= 1
         cell, segment = whole.stack[height, 0], whole.stack[height, 1]
         size += whole.seen[cell, -1] != mark
-        whole.seen[cell, -1], piece = mark, layout[cell]
+        whole.seen[cell, -1], piece, touched = mark, layout[cell], 0
         for at in range(whole.contacts.shape[2]):
             contact = whole.contacts[piece, segment, at]
             if contact < 0:
                 break
             side = contact & 3
-            other = rules.neighbours[cell, side]
-            if layout[other] >= rules.blank or clashes(rules, piece, side, layout[other]):
-                closed = False
-                continue
-            beyond = whole.segment_at[layout[other], side ^ 2, contact >> 2]
-            if not whole.seen[other, beyond]:
-                whole.seen[other, beyond], whole.stack[height, 0], whole.stack[height, 1] = (mark, other, beyond)
-                height += 1
-    return size, closed
+            other, touched = rules.neighbours[cell, side], touched | 1 << side | 1 << (side + 1) % 4
+            if layout[other] >= rules.blank:
+                is_open = True
+            elif clashes(rules, piece, side, layout[other]):
+                is_torn = True
+            else:
+                beyond = whole.segment_at[layout[other], side ^ 2, contact >> 2]
+                if not whole.seen[other, beyond]:
+                    whole.seen[other, beyond], whole.stack[height, 0], whole.stack[height, 1] = mark, other, beyond
+                    height += 1
+        for corner in range(4):
+            corners += not touched >> corner & 1
+    return size, 0 if is_open else min(corners, QUARTERS) if is_torn else QUARTERS
