@@ -20,9 +20,8 @@ _MOST_ROWS = 200
 
 def show_placed(placed: "Placed") -> None:
     move = placed.move
-    say(
-        f"Placed at {move.x},{move.y} with {counted(move.turns, 'quarter turn')}, one of {counted(placed.legal, 'legal placement')}."
-    )
+    turns, legal = counted(move.turns, "quarter turn"), counted(placed.legal, "legal placement")
+    say(f"Placed at {move.x},{move.y} with {turns}, one of {legal}.")
     if placed.forced:
         say(f"Every one of them closes a region; this closes {_closed(move.regions)}.")
 
@@ -42,9 +41,8 @@ def show_game(game: "Game") -> None:
 
 def show_batch(batch: "Batch") -> None:
     interrupted = f" (interrupted; {batch.asked:,} were asked for)" * (len(batch.records) < batch.asked)
-    say(
-        f"{counted(len(batch.records), 'game')}{interrupted}: {'; '.join(f'{key} {value}' for key, value in batch.terms.items())}"
-    )
+    terms = "; ".join(f"{key} {value}" for key, value in batch.terms.items())
+    say(f"{counted(len(batch.records), 'game')}{interrupted}: {terms}")
     say_all(batch.notes)
     rows = [
         (
@@ -65,9 +63,8 @@ def show_comparison(comparison: "Comparison") -> None:
     greedy, exact = comparison.greedy, comparison.exact
     say_all(f"  {term}" for term in comparison.terms)
     say(f"Greedy: {exact.question.objective} = {greedy.value} ({comparison.game.ended})")
-    say(
-        f"Exact:  {exact.question.objective} = {exact.value} ({'optimal' if exact.status == 'optimal' else 'best found'})"
-    )
+    state = "optimal" if exact.status == "optimal" else "best found"
+    say(f"Exact:  {exact.question.objective} = {exact.value} ({state})")
     say(f"Gap:    {comparison.gap}; the bound is {'not known' if exact.bound is None else exact.bound}")
     say(comparison.turning_point_in_words)
 

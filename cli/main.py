@@ -11,7 +11,7 @@ from ..tiles.errors import NoPlacementError, TilewrightError, VerificationError
 from . import greedy_commands, question_commands, set_commands
 from .terminal import Exit, note
 
-_BROKEN_PIPE = 141
+_BUG, _BROKEN_PIPE = 70, 141
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -79,7 +79,11 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.set_int_max_str_digits(0)  # Counts can be of any size.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    code = run()
+    try:
+        code = run()
+    except Exception:  # Python would exit with 1, which here means "impossible".
+        sys.excepthook(*sys.exc_info())
+        code = _BUG
     with suppress(OSError):
         sys.stdout.flush()
     # Everything is written. Tearing down numba takes a while, and an interrupted compilation may still be running.

@@ -11,31 +11,38 @@ def show_checkup(checkup: Checkup) -> None:
     turned = sum(len(tileset.turns(tile)) for tile in tileset.tiles)
     turning = f"{turned:,} counting their turns" if tileset.turning else "no turning"
     say(f"{tileset.name}: {counted(len(tileset.tiles), 'type')} ({turning}), {total}")
-    rows = [
-        (t.name, "any" if t.count is None else t.count, *t.edges, listed(sorted(t.buildings), 3)) for t in tileset.tiles
-    ]
+    rows = [(t.name, _amount(t.count), *t.edges, listed(sorted(t.buildings), 3)) for t in tileset.tiles]
     say_all(["", *table([("tile", "count", *SIDES, "buildings" * any(row[-1] for row in rows)), *rows]), ""])
-    labels = [(label, "any" if n is None else n, _pairing(checkup, label, n)) for label, n in tileset.totals().items()]
+    labels = [(label, _amount(n), _pairing(checkup, label, n)) for label, n in tileset.totals().items()]
     say_all([*table([("label", "sides", ""), *labels]), ""])
-    say(
-        f"Terrains: {listed(tileset.terrains)}"
-        if tileset.has_segments
-        else "Segments are not known, so questions on regions are refused."
-    )
-    say(f"Sides that nothing fits: {listed(f'{name}:{SIDES[side]}' for name, side in checkup.unfit) or 'none'}")
+    _show_findings(checkup)
+
+
+def _show_findings(checkup: Checkup) -> None:
+    tileset = checkup.tileset
+    if tileset.has_segments:
+        say(f"Terrains: {listed(tileset.terrains)}")
+    else:
+        say("Segments are not known, so questions on regions are refused.")
+    say(f"Sides that nothing fits: {_sides(checkup.unfit) or 'none'}")
     if tileset.doubtful:
-        say(f"Doubtful sides: {listed((f'{name}:{SIDES[side]}' for name, side in sorted(tileset.doubtful)), 40)}")
-    say(
-        f"Duplicates{' under turning' * tileset.turning}: {listed(' = '.join(names) for names in checkup.duplicates) or 'none'}"
-    )
+        say(f"Doubtful sides: {_sides(sorted(tileset.doubtful))}")
+    judged = " under turning" * tileset.turning + ", by their labels" * (not tileset.has_segments)
+    say(f"Duplicates{judged}: {listed(' = '.join(names) for names in checkup.duplicates) or 'none'}")
     unfilled = checkup.hole_patterns - checkup.filled_patterns
-    say(
-        f"Four-sided holes: the tiles fill {checkup.filled_patterns:,} of the {checkup.hole_patterns:,} patterns"
-        + ". Nothing fills:" * bool(unfilled)
-    )
+    filled = f"the tiles fill {checkup.filled_patterns:,} of the {checkup.hole_patterns:,} patterns."
+    say(f"Four-sided holes: {filled}" + " Nothing fills:" * bool(unfilled))
     say_all(f"  {line}" for line in table(checkup.holes[:12]))
     if unfilled > 12:
         say(f"  and {unfilled - 12:,} more")
+
+
+def _amount(count: int | None) -> object:
+    return "any" if count is None else count
+
+
+def _sides(sides: list[tuple[str, int]]) -> str:
+    return listed((f"{name}:{SIDES[side]}" for name, side in sides), 40)
 
 
 def _pairing(checkup: Checkup, label: str, total: int | None) -> str:

@@ -47,7 +47,8 @@ class Move(NamedTuple):
     regions: list[Outcome]
 
 
-Strategy: TypeAlias = str | Callable[[list[Move], Situation], Move]
+Chooser: TypeAlias = Callable[[list[Move], Situation], Move]
+Strategy: TypeAlias = str | Chooser
 Ranking: TypeAlias = Callable[[list[Option], Situation], Iterable[Option]]
 
 
@@ -160,12 +161,11 @@ def name_of(strategy: Strategy) -> str:
     return strategy if isinstance(strategy, str) else getattr(strategy, "__name__", "custom")
 
 
-def _load(reference: str) -> Callable[[list[Move], Situation], Move]:
+def _load(reference: str) -> Chooser:
     source, _, name = reference.rpartition(":")
     try:
         names = runpy.run_path(source) if Path(source).suffix == ".py" else vars(importlib.import_module(source))
     except Exception as error:
         raise InputError(f"{source}: cannot be loaded: {error}") from error
-    function: Callable[[list[Move], Situation], Move]
-    function = names[find_name("function", name, (key for key, value in names.items() if callable(value)))]
-    return function
+    functions: dict[str, Chooser] = {key: value for key, value in names.items() if callable(value)}
+    return functions[find_name("function", name, functions)]

@@ -125,7 +125,7 @@ class Table:
         area_of, meets = self.area_of, spot.meets
         regions: list[tuple[list[int], set[Area], int]] = []
         for segment, (free, meeting) in enumerate(fit.joints):
-            segments, areas, still_open = [segment], set(), free - len(meeting)
+            segments, areas, still_open = [segment], set[Area](), free - len(meeting)
             for contact in meeting:
                 if (area := area_of[meets[contact]]) in areas:
                     continue

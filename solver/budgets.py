@@ -31,7 +31,7 @@ class _Budget(NamedTuple):
 class Budgets:
     def __init__(self, problem: Problem) -> None:
         spare = problem.cells - int(problem.least.sum(dtype=np.int64))
-        binding = problem.least.any() and (problem.least < problem.most).any()
+        binding = bool(problem.least.any() and (problem.least < problem.most).any())
         self.optional = ((problem.most - problem.least) * binding).astype(np.int64)
         """By lot: the copies that cost a spare cell, which are the last ones. 0 where that cannot matter."""
         self.start, self.guards, self._shift = 0, 0, 0

@@ -96,7 +96,7 @@ def _runners(attempt: Attempt, settings: Settings, census: _Census, distinct: bo
     if settings.engine != "auto":
         return [merging] if settings.engine == "frontier" else walkers
     # Merging keeps a core until it ends or runs out of memory. It opens, unless the tiles are many and all different.
-    if problem.lots and (problem.most == 1).all() and _WORTH_COMPILING < attempt.forecast.log_nodes < _QUICK_WALK:
+    if problem.lots and (problem.most == 1).all() and _WORTH_COMPILING < attempt.glimpse.log_nodes < _QUICK_WALK:
         return [*walkers, replace(merging, share=0.5)]
     return [replace(merging, share=8.0), *walkers]
 

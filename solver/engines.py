@@ -4,13 +4,14 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count, islice
 from math import inf
 from typing import TYPE_CHECKING
 
 from ..puzzles.question import Question, Rule
 from ..tiles.errors import InputError
 from .findings import Findings
-from .forecast import Forecast, best_forecast
+from .forecast import Forecast, best_forecast, forecast_by_rows
 from .narrowing import supported, with_symmetry_broken
 from .problem import Problem
 from .race import Work
@@ -47,12 +48,16 @@ class Attempt:
         return supported(self.problem)
 
     @cached_property
+    def glimpse(self) -> Forecast:
+        return forecast_by_rows(self.narrowed, self.seed)
+
+    @cached_property
     def forecast(self) -> Forecast:
-        return best_forecast(self.narrowed)
+        return best_forecast(self.narrowed, self.glimpse, self.seed)
 
     @cached_property
     def up_to_turning(self) -> tuple[Problem, int]:
-        return with_symmetry_broken(self.narrowed, int(self.forecast.order[0]))
+        return with_symmetry_broken(self.narrowed, int(self.glimpse.order[0]))
 
     def backtracker(self, walkers: int) -> "Backtracker":
         from .search.backtrack import Backtracker
@@ -79,24 +84,37 @@ def _local(attempt: Attempt, findings: Findings, parts: int) -> list[Work]:
 
 
 def _backtrack(attempt: Attempt, findings: Findings, parts: int) -> list[Work]:
-    def work(walker: int) -> Work:
-        from .search.backtrack import SLICE
+    def work(part: int) -> Work:
+        from .search.backtrack import Backtracker
 
-        search, depth = attempt.backtracker(parts), 0
-        for layout in search.walk(walker, stop_at_tilings=True):
-            findings.stats["nodes"] = search.nodes
-            if layout is not None:
-                findings.offer(search.problem, layout, "backtrack")
+        if not attempt.glimpse.vast:
+            yield from _walk(attempt.backtracker(parts), part, findings, None)
+            return
+        # In a vast tree an unlucky start is never undone, so start afresh, after the lengths 1 2 1 4 1 2 1 8 ...
+        for start in count(1):
+            search = Backtracker(attempt.narrowed, attempt.forecast, [attempt.seed, part, start], walkers=1)
+            yield from _walk(search, 0, findings, (start & -start) * (1 + attempt.problem.cells // 2000))
+            if search.exhausted:
                 return
-            if search.depth_reached(walker) > depth:
-                depth = search.depth_reached(walker)
-                findings.offer_partial(search.problem, search.fullest(walker))
-            yield SLICE
-        findings.stats["nodes"] = search.nodes
-        if search.exhausted:
-            findings.refute(search.problem, "backtrack")
 
-    return [work(walker) for walker in range(parts)]
+    return [work(part) for part in range(parts)]
+
+
+def _walk(search: "Backtracker", walker: int, findings: Findings, slices: int | None) -> Work:
+    from .search.backtrack import SLICE
+
+    depth = nodes = 0
+    for layout in islice(chain(search.walk(walker, stop_at_tilings=True), [None]), slices):
+        findings.stats["nodes"] += search.nodes_of(walker) - nodes
+        nodes = search.nodes_of(walker)
+        if layout is not None:
+            findings.offer(search.problem, layout, "backtrack")
+        elif search.exhausted:
+            findings.refute(search.problem, "backtrack")
+        elif search.depth_reached(walker) > depth:
+            depth = search.depth_reached(walker)
+            findings.offer_partial(search.problem, search.fullest(walker))
+        yield SLICE
 
 
 def _cpsat(attempt: Attempt, findings: Findings, parts: int) -> list[Work]:
@@ -104,11 +122,12 @@ def _cpsat(attempt: Attempt, findings: Findings, parts: int) -> list[Work]:
         from .cpsat.engine import cpsat_search
 
         # A hint must fit the model, and the best tiling so far may be turned any way.
-        problem = attempt.narrowed if objective else attempt.up_to_turning[0]
-        yield from cpsat_search(problem, findings, attempt.seed + 1000 * lane, parts, attempt.first_slice)
+        problem = attempt.narrowed if optimising else with_symmetry_broken(attempt.narrowed)[0]
+        yield from cpsat_search(problem, findings, 2 * attempt.seed + lane, parts, attempt.first_slice)
 
-    objective = attempt.question.objective
-    return [work(0)]
+    # To optimise, CP-SAT shares the cores among its own workers. Otherwise its two styles of search run side by side.
+    optimising = attempt.question.objective is not None
+    return [work(lane) for lane in range(1 if optimising else min(2, parts))]
 
 
 ENGINES = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import ceil, inf, isqrt, log
+from math import ceil, inf, isqrt
 
 import numpy as np
 
@@ -32,35 +32,42 @@ def line_up(question: Question, engine: str, findings: Findings, seed: int, jobs
     runners = []
     for each in _framed(question, narrower=True):
         attempt = Attempt(each, seed, _FIRST_SLICE)
+        if ENGINES["backtrack"].takes(each) and _settled_by_a_glimpse(attempt, findings):
+            if findings.reached.is_set():
+                return []
+            continue
         shares = _shares(attempt) if findings.learns_from_failure(each) or not each.fill_all else {"local": 1.0}
-        for name, share in sorted(shares.items(), key=lambda item: -item[1]):
-            # The favourite may use every core; the others take turns from it.
-            parts = jobs if share == max(shares.values()) and name != "cpsat" and len(shares) > 1 else 1
-            runners += [
-                Runner(_unless_too_large(w), share / parts) for w in ENGINES[name].start(attempt, findings, parts)
-            ]
+        for name, share in shares.items():
+            # CP-SAT keeps to one core here: its other workers would repeat what the compiled engines do better.
+            parts = 1 if name == "cpsat" else ceil(share * jobs)
+            works = ENGINES[name].start(attempt, findings, parts)
+            runners += [Runner(_unless_too_large(work), share / parts) for work in works]
     return runners
 
 
+def _settled_by_a_glimpse(attempt: Attempt, findings: Findings) -> bool:
+    glimpse = attempt.glimpse
+    if glimpse.tiling is not None:
+        findings.offer(attempt.problem, glimpse.tiling, "backtrack")
+    elif glimpse.exhaustive:
+        findings.refute(attempt.problem, "backtrack")
+    return glimpse.tiling is not None or glimpse.exhaustive
+
+
 def _shares(attempt: Attempt) -> dict[str, float]:
-    """Each engine's part of the effort, from what can be measured before searching."""
-    question = attempt.question
-    if not ENGINES["backtrack"].takes(question):
-        shares = {"local": 1.0, "cpsat": 0.99}
-    elif attempt.problem.cells > 10_000:
-        shares = {"local": 0.9, "backtrack": 0.1}
+    """Each engine's part of the effort, from what can be measured before searching. The first opens the race."""
+    problem = attempt.problem
+    if not ENGINES["backtrack"].takes(attempt.question):
+        shares = {"local": 0.6, "cpsat": 0.4}
+    elif problem.cells > 10_000:
+        shares = {"local": 0.5, "backtrack": 0.1, "cpsat": 0.1}
+    elif attempt.glimpse.vast:
+        shares = {"local": 0.35, "backtrack": 0.45, "cpsat": 0.2}
     else:
-        forecast = attempt.forecast
-        tight = forecast.narrows
-        if forecast.log_nodes < log(3e7):
-            shares = {"backtrack": 0.6, "cpsat": 0.3, "local": 0.1}
-        elif tight:
-            shares = {"backtrack": 0.8, "cpsat": 0.1, "local": 0.1}
-        else:
-            shares = {"local": 0.4, "cpsat": 0.35, "backtrack": 0.25}
-    if attempt.problem.cells * attempt.problem.blank > MODEL_BOOLEANS.most:
-        shares.pop("cpsat", None)
-    return {name: share for name, share in shares.items() if ENGINES[name].takes(question)}
+        shares = {"backtrack": 0.8, "cpsat": 0.12, "local": 0.08}
+    if problem.cells * problem.blank > MODEL_BOOLEANS.most:
+        del shares["cpsat"]
+    return {name: share for name, share in shares.items() if ENGINES[name].takes(attempt.question)}
 
 
 def _unless_too_large(work: Work) -> Work:

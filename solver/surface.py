@@ -30,7 +30,8 @@ def surface_of(problem: Problem, order: Ints, fold: int = 1) -> Surface:
         np.rot90(problem.frame.numbers, quarter)[problem.frame.mask].tolist() if fold > 1 else range(problem.cells)
     )
     image: dict[int, tuple[int, int]] = {}
-    cells, copies = [], []
+    cells: list[int] = []
+    copies: list[int] = []
     for cell in (cell for cell in order.tolist() if cell not in image):
         orbit = [cell]
         while turned_to[orbit[-1]] != cell:

@@ -9,7 +9,13 @@ from referees import MARK, BruteForce
 import tilewright
 from tilewright.tiles.tile import SIDES, Building, Segments, Tile
 
-ALONG = {"f": ("field",), "c": ("city",), "r": ("field", "road", "field"), "a": ("field", "city"), "A": ("city", "field")}
+ALONG = {
+    "f": ("field",),
+    "c": ("city",),
+    "r": ("field", "road", "field"),
+    "a": ("field", "city"),
+    "A": ("city", "field"),
+}
 SHAPES = ["##/#.", ".#./###", "##/##/#.", "#.#", "##./.##", ".#./###/.#."]
 MOST_TILINGS = 1500
 
@@ -46,7 +52,11 @@ def random_keys(random, tileset, objective):
         return random.random() < chance
 
     names, terrains = [tile.name for tile in tileset.tiles], tileset.terrains
-    keys = {"shape": random.choice(SHAPES)} if sometimes(0.2) else {"size": random.choice("1x1 2x1 1x3 4x1 2x2 2x2 3x2 2x3 3x3".split())}
+    keys = (
+        {"shape": random.choice(SHAPES)}
+        if sometimes(0.2)
+        else {"size": random.choice(["1x1", "2x1", "1x3", "4x1", "2x2", "2x2", "3x2", "2x3", "3x3"])}
+    )
     keys["border"] = random.choice(["open", "open", "open", "wrap", *tileset.labels[:2]])
     keys["fill"] = "some" if sometimes(0.35) and keys.get("size") != "3x3" else "all"
     if sometimes(0.15) and tileset.total:
@@ -63,13 +73,17 @@ def random_keys(random, tileset, objective):
     if sometimes(0.1):
         keys["pins"] = [f"{x},{y}:{random.choice(SIDES)}={random.choice(tileset.labels)}"]
     elif sometimes(0.3):
-        keys["pins"] = [f"{x},{y}={random.choice(names)}" + random.choice(["", f":{random.randrange(4) * tileset.turning}"])]
+        keys["pins"] = [
+            f"{x},{y}={random.choice(names)}" + random.choice(["", f":{random.randrange(4) * tileset.turning}"])
+        ]
         if objective and sometimes(0.5) and not {"use_all", "counts"} & set(keys):
             keys["order"] = random.choices(names, k=5)
     if objective and keys["border"] not in ("open", "wrap") and sometimes(0.5):
         keys["minimize"] = "open-sides"
     elif objective:
-        keys["maximize"] = random.choice(["tiles", *(f"{kind}:{t}" for kind in ("largest", "closed") for t in terrains)])
+        keys["maximize"] = random.choice(
+            ["tiles", *(f"{kind}:{t}" for kind in ("largest", "closed") for t in terrains)]
+        )
     return keys
 
 

@@ -101,7 +101,10 @@ class BruteForce:
         wish = question.objective and question.objective.kind == "open-sides"
         if not laid or (not wish and self.open_sides(laid)):
             return False
-        if any(used[t.name] < (t.count if question.use_all else question.minimums.get(t.name, 0)) for t in self.tileset.tiles):
+        if any(
+            used[t.name] < (t.count if question.use_all else question.minimums.get(t.name, 0))
+            for t in self.tileset.tiles
+        ):
             return False
         if not question.fill_all and len(flood(next(iter(laid)), lambda cell: self.touching(laid, cell))) < len(laid):
             return False
@@ -117,7 +120,9 @@ class BruteForce:
         return [other for step in steps if (other := self.beyond(cell, *step)) in laid and other != cell]
 
     def open_sides(self, laid):
-        outward = [(cell, side) for cell in laid for side in range(4) if self.beyond(cell, *STEPS[side]) not in self.cells]
+        outward = [
+            (cell, side) for cell in laid for side in range(4) if self.beyond(cell, *STEPS[side]) not in self.cells
+        ]
         return sum(self.question.border not in (None, edge(laid[cell], side)) for cell, side in outward)
 
     def pin_holds(self, laid, pin):
@@ -150,7 +155,9 @@ class BruteForce:
                     if each == segment:
                         yield (other, contacts(laid[other], (side + 2) % 4)[::-1][position]) if other in laid else None
 
-        nodes = [(cell, n) for cell in laid for n, name in enumerate(laid[cell][0].segments.terrains) if name == terrain]
+        nodes = [
+            (cell, n) for cell in laid for n, name in enumerate(laid[cell][0].segments.terrains) if name == terrain
+        ]
         areas = {flood(node, lambda each: filter(None, joined(each))) for node in nodes}
         return [(len({cell for cell, _ in area}), all(all(joined(node)) for node in area)) for area in areas]
 
@@ -159,7 +166,9 @@ class BruteForce:
         if kind in ("tiles", "open-sides"):
             return len(laid) if kind == "tiles" else self.open_sides(laid)
         regions = self.regions(laid, terrain)
-        return max((size for size, _ in regions), default=0) if kind == "largest" else sum(closed for _, closed in regions)
+        return (
+            max((size for size, _ in regions), default=0) if kind == "largest" else sum(closed for _, closed in regions)
+        )
 
     def up_to_turning(self, tilings):
         """How many there are if boards that are turns of each other count once."""
@@ -168,7 +177,9 @@ class BruteForce:
             height, width, cells, forms = frame.height, frame.width, self.cells, []
             for _ in range(4 if self.tileset.turning else 1):
                 if width == frame.width and set(cells) == set(self.cells):
-                    forms.append(frozenset((cell, tile.name, look(tile, turns)) for cell, (tile, turns) in laid.items()))
+                    forms.append(
+                        frozenset((cell, tile.name, look(tile, turns)) for cell, (tile, turns) in laid.items())
+                    )
                 laid = {(height - 1 - y, x): (tile, turns + 1) for (x, y), (tile, turns) in laid.items()}
                 cells, width, height = [(height - 1 - y, x) for x, y in cells], height, width
             classes.add(frozenset(forms))
@@ -190,6 +201,9 @@ def look(tile, turns):
         return edges
     touches = [(each, side, at) for side in range(4) for at, each in enumerate(contacts((tile, turns), side))]
     return edges, frozenset(
-        (frozenset(touch[1:] for touch in touches if touch[0] == n), frozenset(k for k, host in tile.segments.buildings if host == n))
+        (
+            frozenset(touch[1:] for touch in touches if touch[0] == n),
+            frozenset(k for k, host in tile.segments.buildings if host == n),
+        )
         for n in range(len(tile.segments.terrains))
     )

@@ -4,6 +4,7 @@ Nothing here knows a colour other than the corner mark.
 """
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import TypeAlias
 
 import cc3d
@@ -57,7 +58,7 @@ def read_segments(pixels: Pixels, names: Mapping[int, str], *, buildings: bool =
 
 def runs_of(line: Pixels) -> Pattern:
     starts = [0, *(np.flatnonzero(line[1:] != line[:-1]) + 1).tolist(), len(line)]
-    return tuple((int(line[start]), end - start) for start, end in zip(starts, starts[1:]))
+    return tuple((int(line[start]), end - start) for start, end in pairwise(starts))
 
 
 def _read_buildings(

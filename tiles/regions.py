@@ -72,7 +72,7 @@ def region_graph(board: Board) -> "nx.MultiGraph[Node]":
 
 def regions_of(graph: "nx.MultiGraph[Node]") -> list[Region]:
     """The graph's components, largest first."""
-    facts, degree = dict(graph.nodes(data=True)), dict(graph.degree)
+    facts, degree = graph.nodes, dict(graph.degree)
     regions = [
         Region(
             terrain=facts[nodes[0]]["terrain"],

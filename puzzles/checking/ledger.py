@@ -82,9 +82,8 @@ class Ledger:
         uncovered = defaultdict(int, {entry: scale * factor for entry, factor in self.score[0].items()})
         total = 0
         for name, weight in weights.items():
-            fact = self.facts.get(name)
-            end = fact and (fact.most if weight > 0 else fact.least)
-            if fact is None or end is None:
+            fact = self.facts[name]
+            if (end := fact.most if weight > 0 else fact.least) is None:
                 raise KeyError(name)
             total += weight * end
             for entry, factor in fact.terms.items():

@@ -71,8 +71,8 @@ class Tiling:
     def off_border(self, side: int) -> NDArray[np.bool_]:
         """The cells whose side faces out of the frame with some label other than the border."""
         faces_out = self.beyond(self.frame.astype(np.int32), *STEPS[side], nothing=0) == 0
-        wrong: NDArray[np.bool_] = self.labels[side] != self.number.get(self.question.border or "", _NO_LABEL)
-        return self.filled & faces_out & wrong
+        wrong = self.labels[side] != self.number.get(self.question.border or "", _NO_LABEL)
+        return np.asarray(self.filled & faces_out & wrong, bool)
 
 
 def _cells(where: NDArray[np.bool_]) -> Iterator[str]:

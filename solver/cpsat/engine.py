@@ -1,8 +1,9 @@
 """Running CP-SAT: to solve or improve, and to enumerate."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
-from math import floor, inf
+from math import floor, inf, isfinite
 
 from ortools.sat.python import cp_model
 
@@ -59,12 +60,12 @@ def search_model(model: Model, findings: Findings, seed: int, workers: int, firs
     for attempt in count():
         solver = _solver(model, seed + attempt, workers)
         solver.parameters.max_deterministic_time = first_slice * 3**attempt / _SECONDS_A_DETERMINISTIC_UNIT
+        if (seed + attempt) % 2 == 0 and solver.parameters.num_workers == 1 and model.score is None:
+            # Quick restarts find loose tilings far sooner; the default search is the better at proofs.
+            solver.parameters.search_branching = cp_model.PORTFOLIO_WITH_QUICK_RESTART_SEARCH
         least = _ask_for_better(model, findings)
         if model.score is not None:
-            # Below `least` nothing was searched, so the bound cannot fall further than just under it.
-            solver.best_bound_callback = lambda bound, least=least: findings.cap_by_search(  # type: ignore[misc]
-                problem, floor(max(bound, -inf if least is None else least - 1) + 1e-6)
-            )
+            solver.best_bound_callback = partial(_take_bound, problem, findings, least)
         status = _solve(solver, model, findings, lambda layout: findings.offer(problem, layout, "cpsat"))
         findings.stats.update(conflicts=solver.num_conflicts, branches=solver.num_branches)
         if status == cp_model.OPTIMAL:
@@ -89,6 +90,12 @@ def enumerate_layouts(problem: Problem, finish: Finish, seed: int, take: Callabl
     solver.parameters.enumerate_all_solutions = True
     status = _solve(solver, model, finish, take)
     return status in (cp_model.OPTIMAL, cp_model.INFEASIBLE) and not finish.reached.is_set()
+
+
+def _take_bound(problem: Problem, findings: Findings, least: int | None, bound: float) -> None:
+    """Below `least` nothing was searched, so the bound cannot fall further than just under it."""
+    if isfinite(bound):
+        findings.cap_by_search(problem, floor(max(bound, -inf if least is None else least - 1) + 1e-6))
 
 
 def _ask_for_better(model: Model, findings: Findings) -> int | None:

@@ -8,7 +8,7 @@ from ortools.sat.python.cp_model import IntVar, LinearExpr
 
 from ...puzzles.frame import OUTSIDE
 from ...puzzles.question import Rule
-from ..problem import UNORDERED
+from ..problem import UNORDERED, Ints
 from .graphs import connect, figure_graph, terrain_graph
 from .variables import Literal, Variables
 
@@ -89,11 +89,11 @@ def keep_apart(model: Variables) -> None:
     """Cells that all touch each other hold at most one tile of a group between them."""
     frame, tile_of = model.problem.frame, model.problem.forms >> 2
     east, south, south_east = frame.shifted(1, 0), frame.shifted(0, 1), frame.shifted(1, 1)
-    south_west, cells = frame.shifted(-1, 1), np.arange(frame.cells)
+    south_west, cells = frame.shifted(-1, 1), np.arange(frame.cells, dtype=np.int32)
     for apart in model.question.apart:
-        columns = [(cells, east), (cells, south)]
+        columns: list[tuple[Ints, ...]] = [(cells, east), (cells, south)]
         if apart.diagonal:  # The second kind of block is needed where a shape lacks the corner of the first.
-            columns = [(cells, east, south, south_east)] + [(cells, south_west)] * (not frame.is_rectangle)
+            columns = [(cells, east, south, south_east), *[(cells, south_west)] * (not frame.is_rectangle)]
         cliques = sorted(
             {tuple(sorted(set(row) - {OUTSIDE})) for each in columns for row in np.column_stack(each).tolist()}
         )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from ortools.sat.python import cp_model
@@ -11,7 +11,8 @@ from ...puzzles.frame import OUTSIDE
 from ...tiles.limits import MODEL_BOOLEANS
 from ..problem import Layout, Problem
 
-Literal: TypeAlias = cp_model.IntVar | cp_model.NotBooleanVariable
+Literal: TypeAlias = Any
+"""A Boolean variable or its negation. OR-Tools has no one type for both that also allows arithmetic."""
 
 
 class StoppedError(Exception):

@@ -1,7 +1,6 @@
 """The backtracking engine: cell by cell, over candidates indexed by the labels that they must show."""
 
 from collections.abc import Iterator
-from math import log
 
 import numpy as np
 
@@ -22,7 +21,7 @@ _LARGEST_TABLE = 1 << 16
 class Backtracker:
     """One search, shared out between `walkers` that can each run on a core of their own."""
 
-    def __init__(self, problem: Problem, forecast: Forecast, seed: int, walkers: int) -> None:
+    def __init__(self, problem: Problem, forecast: Forecast, seed: int | list[int], walkers: int) -> None:
         self.problem, self._order = problem, forecast.order
         budgets = Budgets(problem)
         self._plan = _plan(problem, forecast, budgets, np.random.default_rng(seed), walkers)
@@ -33,9 +32,8 @@ class Backtracker:
     def exhausted(self) -> bool:
         return len(self._finished) == len(self._walks)
 
-    @property
-    def nodes(self) -> int:
-        return sum(int(walk.tally[descent.NODES]) for walk in self._walks)
+    def nodes_of(self, number: int) -> int:
+        return int(self._walks[number].tally[descent.NODES])
 
     @property
     def tilings(self) -> int:
@@ -85,9 +83,10 @@ def _plan(problem: Problem, forecast: Forecast, budgets: Budgets, random: np.ran
         key = problem.labels[pieces][:, keyed] @ labels ** np.arange(len(keyed))
         starts.append(listed + np.searchsorted(np.sort(key), np.arange(labels ** len(keyed))))
         columns = problem.lot_of, budgets.costs(context >> 8, ahead), shows, wants, np.arange(problem.blank)
-        candidates.append(np.column_stack([each.astype(np.uint64) for each in columns])[pieces[key.argsort(stable=True)]])
+        candidates.append(
+            np.column_stack([each.astype(np.uint64) for each in columns])[pieces[key.argsort(stable=True)]]
+        )
         listed, keys = listed + len(pieces), keys + labels ** len(keyed)
-    wide_enough = np.flatnonzero(forecast.growth >= log(_BRANCHES_TO_DEAL))
     return Plan(
         steps,
         beyond=(beyond * earlier).astype(np.uint64),
@@ -95,7 +94,7 @@ def _plan(problem: Problem, forecast: Forecast, budgets: Budgets, random: np.ran
         candidates=np.concatenate(candidates),
         optional=budgets.optional.astype(np.uint64),
         guards=np.uint64(budgets.guards),
-        split=int(wide_enough[0]) if len(wide_enough) else min(8, problem.cells // 3),
+        split=forecast.step_as_wide_as(_BRANCHES_TO_DEAL) or min(8, problem.cells // 3),
         walkers=walkers,
     )
 

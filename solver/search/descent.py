@@ -126,7 +126,7 @@ def _is_own_branch(plan: Plan, walk: Walk) -> bool:
 
 
 @inlined
-def _record_deepest(walk: Walk, depth: int, only_counting: bool) -> None:
+def _record_deepest(walk: Walk, depth: np.int64, only_counting: bool) -> None:
     """Only the steps that changed since the last record are copied, or a long descent would be quadratic."""
     if not only_counting:
         for step in range(walk.tally[UNCHANGED], depth + 1):

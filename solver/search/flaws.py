@@ -14,6 +14,8 @@ from ...puzzles.question import Objective
 from ..problem import Ints, Problem
 from .jit import inlined
 
+_BROKEN_PIN = 8
+"""More than any tile can gain from its neighbours, so that they adapt to a pin and not the pin to them."""
 _DIAGONALS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
@@ -53,10 +55,10 @@ def local_rules(problem: Problem) -> LocalRules:
     breaking = (off_border if question.strict_border else False) | closed
     misplaced, loss = np.zeros((2, len(problem.places), problem.blank + 1), np.int8)
     for number, place in enumerate(problem.places):
-        broken = breaking[:, place.outer].sum(axis=1)
+        broken = breaking[:, place.outer].sum(axis=1) + _BROKEN_PIN * bool(place.pins)
         misplaced[number] = [
             *np.where(problem.allowed[number], 0, np.maximum(1, broken)),
-            2 * (not problem.may_be_blank(place)),
+            _BROKEN_PIN * (not problem.may_be_blank(place)),
         ]
         if question.objective == Objective("open-sides"):
             loss[number, :-1] = off_border[:, place.outer].sum(axis=1)

@@ -1,7 +1,9 @@
 """How the search loops are compiled, and the random numbers that they share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeAlias, TypeVar, cast
+from zlib import crc32
 
 import numba
 import numpy as np
@@ -16,10 +18,13 @@ Dice: TypeAlias = NDArray[np.uint64]
 
 # The loops allocate nothing, so they need no reference counts, which would cost more than their arithmetic.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_SOURCES = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+"""Part of each cache's name. numba would not notice a change in a function that a kernel takes from another file."""
 
 
 def kernel(function: Function) -> Function:
     """A loop that Python calls. It is cached beside the code, or else in the user's cache folder."""
+    function.__qualname__ += f"_{_SOURCES:08x}"
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # There is nowhere to write a cache.

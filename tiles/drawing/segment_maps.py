@@ -14,8 +14,8 @@ def segment_map(picture: Pixels, segments: Segments) -> NDArray[np.int32]:
     runs = [[area for area, _ in runs_of(rim) if area] for rim in rims(areas)]
     if [len(side) for side in runs] == [len(side) for side in segments.contacts]:
         segment_of = np.zeros(int(areas.max()) + 1, np.int32)
-        for side, contacts in zip(runs, segments.contacts):
-            segment_of[side] = np.add(contacts, 1)
+        for run, contacts in zip(runs, segments.contacts):
+            segment_of[run] = np.add(contacts, 1)
         seeds = segment_of[areas]
     else:
         seeds = np.zeros(picture.shape, np.int32)

@@ -134,7 +134,7 @@ def _feature(element: Element) -> Feature | None:
 
 def _buildings(element: Element) -> tuple[str, ...]:
     flags = {key for key, value in element.attrib.items() if value.lower() not in ("no", "false", "0")}
-    kinds = [kind for kind in ("cathedral", "inn") if kind in flags]
+    kinds: list[str] = [kind for kind in ("cathedral", "inn") if kind in flags]
     if flags & {"pennant", "pennants"}:
         kinds.append("shield")
     return (*kinds, *(good for good in _GOODS if element.get("resource") == good))

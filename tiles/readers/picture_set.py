@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..errors import InputError
+from ..imperfect.diagnosis import check_exact_reading, is_flat
+from ..imperfect.flat import read_flat_segments
+from ..imperfect.kinds import sort_sides
 from ..labelling import label_exactly
 from ..pictures import Pixels
 from ..pixels import has_corner_marks
@@ -20,9 +23,11 @@ def label_pictures(name: str, pictures: Pictures, reading: Reading, colours: Map
     if reading.edge_kinds:
         tileset = _label_by_kinds(name, inner, reading.edge_kinds)
     else:
+        art = list(inner.values())
         if reading.crop != 0:  # An explicit 0 is the user's word that the sides are as meant.
-            _check_exact(list(inner.values()), reading.crop or 0)
-        tileset = label_exactly(name, inner, colours, segments=bool(colours) or _is_flat(list(inner.values())))
+            check_exact_reading(art, reading.crop or 0)
+        has_segments = bool(colours) or all(map(has_corner_marks, art)) or is_flat(art)
+        tileset = label_exactly(name, inner, colours, segments=has_segments)
     tiles = (replace(t, picture=pictures.pixels[t.name], origin=pictures.origins[t.name]) for t in tileset.tiles)
     return replace(tileset, tiles=tuple(tiles), notes=pictures.notes)
 
@@ -34,27 +39,12 @@ def cropped(pixels: Pixels, crop: int) -> Pixels:
     return pixels[crop : size - crop, crop : size - crop]
 
 
-def _check_exact(pictures: list[Pixels], crop: int) -> None:
-    from ..imperfect.diagnosis import check_exact_reading
-
-    check_exact_reading(pictures, crop)
-
-
-def _is_flat(pictures: list[Pixels]) -> bool:
-    from ..imperfect.diagnosis import is_flat
-
-    return all(map(has_corner_marks, pictures)) or is_flat(pictures)
-
-
 def _label_by_kinds(name: str, pictures: Mapping[str, Pixels], kinds: int) -> TileSet:
-    from ..imperfect.flat import read_flat_segments
-    from ..imperfect.kinds import sort_sides
-
     names, art = list(pictures), list(pictures.values())
     sorting = sort_sides(art, kinds)
     segments = read_flat_segments(art, sorting)
     labels = [f"kind{kind + 1}" for kind in range(len(sorting.partners))]
-    partners = {}
+    partners: dict[str, str] = {}
     for label, partner in zip(labels, sorting.partners):
         if (other := f"{label} mirrored" if partner is None else labels[partner]) != label:
             partners |= {label: other, other: label}

@@ -45,7 +45,7 @@ class _Line:
 
 def read_piece_list(path: Path, reading: Reading) -> TileSet:
     lines = _lines(read_text(path))
-    size, order, notes = None, None, []
+    size, order, notes = None, None, list[str]()
     while len(lines) > 1:
         if stated := _size(lines[0]):
             size = stated
@@ -130,7 +130,7 @@ def _edges(line: _Line, first: _Line, order: tuple[int, ...]) -> tuple[str, ...]
 
 def _names(edges: list[tuple[str, ...]], lines: list[_Line]) -> dict[tuple[str, ...], str]:
     """A piece is called by its labels as the file has them."""
-    spelt = {each: line for each, line in zip(edges, lines)}
+    spelt = dict(zip(edges, lines))
     TILE_TYPES.check(len(spelt))
     taken: dict[str, tuple[str, ...]] = {}
     for each, line in spelt.items():

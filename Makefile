@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo test check wheel-check bench pictures
+
+setup: .venv/.ready
+
+.venv/.ready: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	touch $@
+
+# The impossible rectangle exits with 1, which is its answer.
+demo: setup
+	mkdir -p demo
+	$(BIN)/tilewright play --seed 1 -o demo/game.png -o demo/game.gif
+	$(BIN)/tilewright solve --size 9x8; test $$? = 1
+	$(BIN)/tilewright solve --size 9x8 --border open -o demo/rectangle.png
+	@echo "The pictures are in demo/: game.png, game.gif and rectangle.png"
+
+test: setup
+	$(BIN)/pytest -q -n 2
+
+check: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p .link && ln -sfn .. .link/tilewright
+	$(BIN)/mypy
+	cd .link && ../$(BIN)/lint-imports ../pyproject.toml --no-cache --no-logo
+
+wheel-check: setup
+	$(BIN)/pytest -q tests/install/installs.py
+
+bench: setup
+	$(BIN)/pip install --quiet --disable-pip-version-check -r benchmarks/requirements.txt
+	$(BIN)/python benchmarks/solvers.py $(ARGS)
+	$(BIN)/python benchmarks/commands.py
+
+pictures: setup
+	$(BIN)/python -m tilewright.puzzles.redraw
+	$(BIN)/python docs/redraw.py

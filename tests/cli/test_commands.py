@@ -1,0 +1,173 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from tilewright.cli.main import tilewright as command_group
+
+TILEWRIGHT = [sys.executable, "-m", "tilewright"]
+
+
+@pytest.fixture
+def golf(cli):
+    assert cli("tiles", "golf", "--export", "golf").code == 0
+    assert cli("play", "--max-tiles", 6, "-o", "board.png").code == 0
+
+
+def spoil(change):
+    with Image.open("board.png") as image:
+        top = next(y for y in range(0, image.height, 55) if image.getpixel((0, y))[3])
+        (change(image, top) or image).save("bad.png")
+
+
+@pytest.mark.parametrize("name", command_group.commands)
+def test_every_command_has_help_with_an_example(cli, name):
+    ran = cli(name, "--help")
+    assert (ran.code, "Example" in ran.out) == (0, True)
+
+
+def test_place_can_write_over_its_board(cli, golf):
+    assert cli("place", "board.png", "golf/03.png", "-o", "board.png").code == 0
+    assert cli("inspect", "board.png", "--json").json["placed"] == 7
+
+
+def test_no_placement_writes_nothing(cli, golf):
+    ran = cli("place", "golf/20.png", "golf/01.png", "-o", "out.png")
+    assert (ran.code, "fits nowhere" in ran.err, Path("out.png").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda image, top: image.crop((0, 0, 100, 55)), "bad.png: 100x55 pixels"),
+        (lambda image, top: image.paste((0, 0, 0, 0), (0, top, 20, top + 55)), "bad.png: cell 0,"),
+        (lambda image, top: image.paste("black", (1, top, 55, top + 55)), "neither empty nor a tile"),
+        (
+            lambda image, top: (
+                [image.paste("black", (x, top + y, x + 1, top + y + 1)) for x, y in ((54, 9), (9, 0), (9, 54))] and None
+            ),
+            "does not match",
+        ),
+    ],
+)
+def test_a_bad_board_gets_one_line(cli, golf, change, message):
+    spoil(change)
+    ran = cli("place", "bad.png", "golf/03.png", "-o", "out.png")
+    assert (ran.code, ran.err.count("\n"), message in ran.err) == (2, 1, True), ran.err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "place golf/tileset.toml golf/01.png -o out.png",
+        "place board.png missing.png -o out.png",
+        "place board.png golf/01.png -o out.jpg",
+        "place board.png golf/01.png -o golf/01.png",
+        "inspect board.png -o board.png",
+        "tiles golf/ -o golf/02.png",
+        "solve --tiles random:12x12:labels=9 -o missing/out.png",
+        "solve --tiles base*1250 -o out.png",
+        "solve --time-limit 0",
+        "solve --engine backtrack --fill some",
+        "solve --sise 9x8",
+        "solve rectangel",
+        "count --size any",
+        "play --strategy nowhere.py:f",
+        "verify board.png",
+    ],
+)
+def test_bad_input_gets_one_line_and_harms_nothing(cli, golf, arguments):
+    before = {path: path.read_bytes() for path in Path().rglob("*.*")}
+    ran = cli(*arguments.split())
+    assert (ran.code, ran.err.count("\n")) == (2, 1), ran.err
+    assert before == {path: path.read_bytes() for path in Path().rglob("*.*")}
+
+
+@pytest.mark.parametrize("trouble", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_a_failed_write_leaves_the_old_file(cli, golf, monkeypatch, trouble):
+    def fail(_, file, *__, **___):
+        file.write(b"half")
+        raise trouble
+
+    before = sorted(Path().iterdir()), Path("board.png").read_bytes()
+    monkeypatch.setattr(Image.Image, "save", fail)
+    assert cli("place", "board.png", "golf/03.png", "-o", "board.png").code in (2, 3)
+    assert before == (sorted(Path().iterdir()), Path("board.png").read_bytes())
+
+
+def test_exit_codes_and_json(cli):
+    assert [cli("solve", "--size", size, "--json").json["status"] for size in ("9x8", "3x3")] == [
+        "impossible",
+        "solved",
+    ]
+    assert cli("solve", "--size", "9x8", "-o", "no.json", "-o", "no.png").code == 1
+    assert (cli("verify", "no.json").code, Path("no.png").exists()) == (0, False)
+    Path("no.json").write_text(Path("no.json").read_text().replace(":79", ":63"))
+    assert cli("verify", "no.json").code == 1
+    assert cli("solve", "--tiles", "random:12x12:labels=9", "--time-limit", 0.2).code == 3
+    assert cli("count", "--tiles", "KNOTS", "--size", "4X4", "--json").json["count"] == 2594
+
+
+def test_all_streams_one_document(cli):
+    whole = cli("solve", "--tiles", "knots", "--size", "3x3", "--all", "--json").json
+    assert (len(whole["tilings"]), whole["complete"]) == (22, True)
+    assert cli("solve", "--size", "3x3", "--all", "--limit", 2, "-o", "each.png").code == 0
+    assert sorted(path.name for path in Path().iterdir()) == ["each-0001.png", "each-0002.png"]
+
+
+def test_a_saved_answer_serves_as_a_board(cli):
+    cli("tiles", "base", "--export", "tiles")
+    cli("solve", "--size", "3x3", "-o", "answer.json")
+    assert cli("place", "answer.json", "tiles/B.png", "-o", "more.png").code in (0, 1)
+    assert cli("inspect", "answer.json", "--tile", "B", "--json", "-o", "seen.png").json["placements"]
+    assert cli("solve", "--size", "5x5", "--start", "answer.json", "--border", "open").code == 0
+
+
+def test_names_stay_text_in_the_terminal_and_in_csv(cli):
+    Path("pieces.txt").write_text("=SUM(1) \x1b[31mred a a\n")
+    assert "\x1b" not in cli("solve", "--tiles", "pieces.txt", "-o", "map.csv").out
+    assert next(csv.reader(Path("map.csv").read_text().splitlines()))[0].startswith("'=SUM")
+
+
+def test_a_strategy_from_a_file_runs_in_worker_processes(cli):
+    Path("mine.py").write_text("def last(moves, situation):\n    return moves[-1]\n")
+    ran = cli(
+        "play", "--games", 60, "--jobs", 2, "--max-tiles", 5, "--strategy", "mine.py:last", "--json", "-o", "games.csv"
+    )
+    assert ran.json["games"] == len(Path("games.csv").read_text().splitlines()) - 1 == 60
+
+
+@pytest.mark.parametrize("engine", ["auto", "cpsat"])
+def test_ctrl_c_gives_unknown(engine, tmp_path):
+    arguments = ["solve", "--tiles", "random:12x12:labels=9", "--engine", engine]
+    with subprocess.Popen(
+        [*TILEWRIGHT, *arguments], cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as run:
+        run.stderr.readline()  # Progress, or the word that it is compiling.
+        run.send_signal(signal.SIGINT)
+        assert "interrupted" in run.stdout.read()
+    assert run.returncode == 3
+
+
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    run = subprocess.run([*TILEWRIGHT, "tiles"], cwd=tmp_path, stdout=write_end, stderr=subprocess.PIPE)
+    assert (run.returncode, run.stderr) == (141, b"")
+
+
+def test_quick_commands_load_no_solver(tmp_path):
+    script = """
+import sys
+from tilewright.cli.main import run
+run(["--help"])
+assert "numpy" not in sys.modules
+run(["solve", "--size", "9x8"]), run(["play"])
+assert not {"numba", "ortools", "networkx"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)
