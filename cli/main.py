@@ -68,7 +68,7 @@ def run(arguments: list[str] | None = None) -> int:
         note("Out of memory." if isinstance(error, MemoryError) else "Interrupted.")
         return Exit.UNDECIDED
     except SystemExit as error:  # click exits with 1 on a closed pipe, which here would mean "no".
-        return _BROKEN_PIPE if isinstance(error.__context__, BrokenPipeError) else int(error.code or 0)
+        return _BROKEN_PIPE if error.code else Exit.YES
     except OSError as error:
         note(f"Error: {error}")
         return Exit.BAD_INPUT

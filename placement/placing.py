@@ -63,12 +63,11 @@ def place(
     copies = copies_left(laid)
     if in_stock := copies[index]:
         copies[index] = in_stock - 1
-    legal = len(options)
     option, forced = choose(options, Situation(table, copies, Random(seed)), ranking)
     move = move_of(option, table)
     table.lay(*option)
     left, top = (0, 0) if laid.wrap else (min(axis) for axis in zip(*table.laid))
-    return Placed(table.board(), as_held(move._replace(x=move.x - left, y=move.y - top), held), legal, forced)
+    return Placed(table.board(), as_held(move._replace(x=move.x - left, y=move.y - top), held), len(options), forced)
 
 
 def as_held(move: Move, held: int) -> Move:

@@ -79,6 +79,7 @@ def in_reading_order(options: list[Option], _: Situation) -> list[Option]:
 
 def at_random(options: list[Option], situation: Situation) -> Iterator[Option]:
     """A shuffle that stops as soon as it is no longer needed."""
+    options = options.copy()
     while options:
         at = int(situation.random.random() * len(options))
         options[at], options[-1] = options[-1], options[at]

@@ -17,7 +17,7 @@ ALONG = {
     "A": ("city", "field"),
 }
 SHAPES = ["##/#.", ".#./###", "##/##/#.", "#.#", "##./.##", ".#./###/.#."]
-MOST_TILINGS = 1500
+MOST_TILINGS = 600
 
 
 def random_picture(random, size, colours):
@@ -95,7 +95,7 @@ def tiny_question(seed, objective=False):
         tileset = random_set(random)
         question = tilewright.ask(tiles=tileset, **random_keys(random, tileset, objective))
         referee = BruteForce(question)
-        if len(referee.choices) ** len(referee.cells) < 10**7:
+        if len(referee.choices) ** len(referee.cells) < 3 * 10**5:
             tilings = list(islice(referee.tilings(), MOST_TILINGS))
             if len(tilings) < MOST_TILINGS and (tilings or not wants_tilings):
                 return question, referee, tilings

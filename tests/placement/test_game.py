@@ -22,7 +22,9 @@ def test_every_move_of_a_game_keeps_the_closing_rule(strategy):
             assert all(any(region.closed for region in move.regions) for move, _ in before.moves)
 
 
-@pytest.mark.parametrize("options", [{}, {"size": "9x8"}, {"size": "5x2", "border": "wrap"}, {"shape": "###/###/#.#"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"size": "9x8"}, {"size": "5x2", "border": "wrap"}, {"shape": "#####/#####/#####/#.###"}]
+)
 def test_the_regions_kept_move_by_move_are_those_of_the_graph(options):
     for seed in range(10):
         game = tilewright.play("base+river", seed=seed, **options)

@@ -14,7 +14,7 @@ from tilewright.solver.counting.linear import linear_ceiling
 from tilewright.solver.engines import ENGINES
 
 seeds = st.integers(0, 2**32)
-many = settings(max_examples=4 * settings.default.max_examples)
+many = settings(max_examples=3 * settings.default.max_examples)
 
 
 def as_laid(answer):

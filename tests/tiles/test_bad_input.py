@@ -15,8 +15,8 @@ from tilewright.tiles.pictures import png_bytes
 many = settings(max_examples=3 * settings.default.max_examples)
 SAMPLES = {
     "pieces.txt": b"2 2\n0 0 1 2 @\n0,0,2,1\n0012\n# note\n1 2 0 0\n",
-    "old.xml": b'<pack><tile id="a" count="2"><city pennant="yes">N</city><road>E W</road><farm>EL WR</farm></tile></pack>',
-    "new.xml": b'<defs><tile id="a"><river>N</river></tile><tile-set id="s"><ref count="1" tile="a"/></tile-set></defs>',
+    "old.xml": b'<pack><tile id="a" count="2"><city>N</city><road>E W</road><farm>EL WR</farm></tile></pack>',
+    "new.xml": b'<defs><tile id="a"><river>N</river></tile><tile-set id="s"><ref tile="a"/></tile-set></defs>',
     "tileset.toml": b'border = "a"\n[pins]\n0 = "t"\n[colours]\na = "#102030"\n[tiles.t]\ncount = 2\n'
     b'edges = ["a", "a", "b", "b"]\nsegments = ["a N E +inn", "b S W"]\n',
 }

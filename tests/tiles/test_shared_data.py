@@ -30,7 +30,7 @@ def test_the_blob_sheet_fits_exactly_as_tiled_says(shared):
     tileset = load_set(shared / "tiled" / "wangblob.png", tile_size=32, crop=1, rotate=False)
     wang = {
         t.get("tileid"): t.get("wangid").split(",")
-        for t in ElementTree.parse(shared / "tiled" / "wangblob.tsx").iter("wangtile")
+        for t in ElementTree.parse(shared / "tiled" / "wangblob.tsx").find(".//wangset").iter("wangtile")
     }
     for (a, first), (b, second) in product(wang.items(), repeat=2):
         assert fits(tileset, (a, 0), (b, 0)) == (first[1:4] == second[7:4:-1])
