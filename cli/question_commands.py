@@ -110,7 +110,7 @@ def _stream(tilings: "Tilings", outputs: list[Path], as_json: bool) -> int:
 @click.command()
 @options.question
 @click.option("--distinct", is_flag=True, help="Count boards that are turns of each other once.")
-@click.option("--memory", type=int, metavar="MB", help="The most memory for merged frontiers. 1024 unless given.")
+@click.option("--memory", type=int, metavar="MB", help="The most memory for merged frontiers. 2048 unless given.")
 @options.search
 @options.outputs("the answer (.json)")
 @options.reading

@@ -1,7 +1,9 @@
 """Answers as JSON. The file holds all that `verify` needs: a set that is not built in travels with it."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -76,7 +78,7 @@ def document_of(answer: Answer) -> dict[str, Any]:
         "status": answer.status,
         "engine": answer.engine,
         "seconds": round(answer.seconds, 3),
-        "question": _stored_question(question),
+        "question": deepcopy(_stored_question(question)),
         "placements": [
             {"x": x, "y": y, "tile": tile, "turns": turns, "edges": edges[tile][turns]}
             for x, y, tile, turns in answer.placements
@@ -124,6 +126,7 @@ def load_answer(path: PathLike) -> Answer:
     )
 
 
+@lru_cache(maxsize=1)  # A listing stores one question with every tiling.
 def _stored_question(question: Question) -> dict[str, Any]:
     tileset = question.tileset
     keys = keys_of(question) | tileset.reading.given()

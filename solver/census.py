@@ -22,7 +22,7 @@ from .race import Finish, Runner, Work, race
 from .solving import finished
 from .surface import surface_of
 
-DEFAULT_MEMORY_MB = 1024
+DEFAULT_MEMORY_MB = 2048
 _WORTH_COMPILING, _QUICK_WALK = log(1e6), log(3e8)
 """Search trees between these sizes are walked sooner than merged."""
 

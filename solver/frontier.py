@@ -24,7 +24,7 @@ from .surface import Surface
 
 Words: TypeAlias = NDArray[np.int64]
 _SECONDS_A_STATE = 2e-7
-_BYTES_A_STATE, _BYTES_A_WORD = 52, 26
+_BYTES_A_STATE, _BYTES_A_WORD = 80, 30
 """What a state costs while a step is being sorted, with its copies."""
 
 
