@@ -6,7 +6,8 @@ from ..puzzles.answer import Answer
 from ..puzzles.keys import keys_of
 from ..puzzles.question import Question
 from ..tiles.board import EMPTY, Board
-from .terminal import counted, listed, say, say_all, table
+from ..tiles.wording import counted, listed
+from .terminal import say, say_all, table
 
 _MOST_CELLS_PRINTED = 400
 _MOST_CELLS_FOR_REGIONS = 2_500

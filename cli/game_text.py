@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from ..placement.table import Outcome
 from ..tiles.tile import SIDES
-from .terminal import counted, listed, say, say_all, table
+from ..tiles.wording import counted, listed
+from .terminal import say, say_all, table
 
 if TYPE_CHECKING:
     from ..comparison.batches import Batch

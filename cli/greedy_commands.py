@@ -33,7 +33,7 @@ def place(board: str, tile: str, outputs: list[Path], as_json: bool, **keys: Any
 
     if not outputs:
         raise click.UsageError("say where the new board goes, with -o FILE")
-    check_outputs(outputs, PICTURES, [tile] * (Path(tile).resolve() != Path(board).resolve()))
+    check_outputs(outputs, PICTURES, [] if Path(tile).resolve() == Path(board).resolve() else [tile])
     placed = placing.place(board, tile, **options.given(keys))
     save_all(outputs, placed.board.save)
     say_json(placed.to_json()) if as_json else show_placed(placed)

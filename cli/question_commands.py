@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..tiles.wording import counted
 from . import options
-from .terminal import Exit, counted, note, progress_bar, say, say_all, say_json, search_progress, table
+from .terminal import Exit, note, progress_bar, say, say_all, say_json, search_progress, table
 
 if TYPE_CHECKING:
     from ..puzzles.question import Question
@@ -191,6 +192,7 @@ def compare(puzzle: str | None, games: int | None, outputs: list[Path], as_json:
       tilewright compare --size 6x6 --maximize largest:city --games 200
     """
     from ..comparison import batches, comparing
+    from ..comparison.contest import Contest
     from .answer_text import show_question
     from .game_text import show_batch, show_comparison
     from .outputs import BATCHES, PICTURES, save_all
@@ -198,7 +200,7 @@ def compare(puzzle: str | None, games: int | None, outputs: list[Path], as_json:
     terms = _take(keys, *_SEARCH, "strategy", "stop", "closing", "same_order")
     turning_point, start = _take(keys, "turning_point_limit"), _take(keys, "start_tile", "fill")
     asked = _ask(puzzle, keys, outputs, (*PICTURES, ".html", ".json") if games is None else BATCHES)
-    question = comparing.Contest.of(asked, **start).question
+    question = Contest.of(asked, **start).question
     if not as_json:
         show_question(question)
     if games is not None:

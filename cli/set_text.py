@@ -2,7 +2,8 @@
 
 from ..tiles.checkup import Checkup
 from ..tiles.tile import SIDES
-from .terminal import counted, listed, say, say_all, table
+from ..tiles.wording import counted, listed
+from .terminal import say, say_all, table
 
 
 def show_checkup(checkup: Checkup) -> None:

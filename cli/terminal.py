@@ -53,15 +53,6 @@ def table(rows: Sequence[Sequence[object]]) -> list[str]:
     return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in cells]
 
 
-def listed(items: Iterable[object], most: int = 12) -> str:
-    texts = [str(item) for item in items]
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float, float | None], None]]:
     """A function that shows a text and how far the work has come: as a bar, or in a log as a line now and then."""

@@ -17,8 +17,8 @@ from ..solver.deciding import Settings, decide
 from ..tiles.errors import InputError, OutputError
 from ..tiles.files import PathLike, write_file, write_json
 from ..tiles.limits import GAMES
-from ..tiles.maps import write_rows
-from .comparing import Contest, terms_in_words
+from ..tiles.spreadsheets import write_rows
+from .contest import Contest, terms_in_words
 from .statistics import Distribution
 from .workers import OnGames, run_games
 

@@ -1,6 +1,5 @@
 """`compare`: one question put to the greedy placer and to the solver."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
@@ -8,19 +7,15 @@ from typing import Any
 
 from PIL import Image
 
-from ..placement.game import Game, play_by
-from ..placement.strategies import DEFAULT_STRATEGY, Strategy, name_of
-from ..placement.terms import Terms, terms_of, with_start_tile
+from ..placement.game import Game
 from ..puzzles.answer import Answer
-from ..puzzles.asking import Puzzle, ask
-from ..puzzles.question import Objective, Question
+from ..puzzles.asking import Puzzle
 from ..solver.clock import DEFAULT_TIME_LIMIT, Clock, OnProgress
 from ..solver.deciding import Settings, decide
-from ..solver.findings import Found, verified
 from ..solver.solving import finished
-from ..tiles.errors import InputError
 from ..tiles.files import PathLike, write_file, write_json
 from ..tiles.pictures import png_bytes, write_picture
+from .contest import Contest, terms_in_words
 from .turning_point import TurningPoint, find_turning_point
 
 DEFAULT_TURNING_POINT_LIMIT = 5.0
@@ -109,39 +104,6 @@ class Comparison:
             write_picture(self.picture(), target)
 
 
-@dataclass(frozen=True, eq=False)
-class Contest:
-    """What both sides are asked."""
-
-    question: Question
-    terms: Terms
-    same_order: bool
-
-    @classmethod
-    def of(
-        cls,
-        puzzle: Puzzle = None,
-        *,
-        strategy: Strategy = DEFAULT_STRATEGY,
-        start_tile: str | None = None,
-        stop: str | None = None,
-        closing: str = "avoid",
-        same_order: bool = False,
-        **keys: Any,
-    ) -> "Contest":
-        if keys.pop("fill", None) not in (None, "some"):
-            raise InputError("compare and fill = all contradict each other: greedy play may leave cells empty")
-        question = with_start_tile(ask(puzzle, **keys), start_tile)
-        question = replace(question, fill_all=False, objective=question.objective or Objective("tiles"))
-        return cls(question, terms_of(question).with_rules(strategy, stop, closing), same_order)
-
-    def play(self, seed: int) -> tuple[Game, Question, Found]:
-        """A game, the question that the exact side is to answer, and the game's board as an answer to it."""
-        game = play_by(self.terms, seed)
-        question = replace(self.question, order=_draw_order(game)) if self.same_order else self.question
-        return (game, question, verified(question, game.board, tuple(each[:2] for each in game.placements), "greedy"))
-
-
 def compare(
     puzzle: Puzzle = None,
     *,
@@ -169,29 +131,3 @@ def compare(
         moves = game.placements[len(game.terms.start) :]
         point = find_turning_point(question, moves, exact.value, settings, Clock(turning_point_limit, progress))
     return Comparison(game, greedy, exact, point)
-
-
-def terms_in_words(terms: Terms, same_order: bool) -> list[str]:
-    start = "; ".join(f"{x},{y}={tile}:{turns}" for x, y, tile, turns in terms.start[:3]) + "; ..." * (
-        len(terms.start) > 3
-    )
-    stop = "no tile left fits" if terms.stop == "no-fit" else "two tiles in a row do not fit"
-    closing = "may close regions" if terms.closing == "allow" else "closes no region if it can help it"
-    order = "lays the tiles in greedy's order, each beside an earlier one" if same_order else "chooses its tiles freely"
-    return [
-        f"Both sides have the same tiles, frame and border, start from {start} and build one connected figure.",
-        f"Greedy ({name_of(terms.strategy)}) draws at random, {closing}, and plays until {stop}.",
-        f"The exact side {order}, and may always close regions.",
-        "A region at the frame's edge is open.",
-    ]
-
-
-def _draw_order(game: Game) -> tuple[str, ...]:
-    """The tiles as greedy laid them; then those that it could not lay, first the ones that it drew."""
-    laid = [draw.tile for draw in game.draws if draw.placed]
-    frame, tiles = game.terms.frame, game.terms.tileset.tiles
-    assert frame
-    room = frame.cells - game.placed
-    left = Counter({t.name: room if t.count is None else t.count - n for t, n in zip(tiles, game.board.used())})
-    rest = (name for name in dict.fromkeys([*game.returned, *left]) for _ in range(min(room, left[name])))
-    return (*laid, *list(rest)[:room])

@@ -115,17 +115,16 @@ def terms_of(question: Question) -> Terms:
     """The game that plays by a question's rules. What greedy play cannot promise to keep is refused."""
     frame = question.frame
     assert frame
-    refused = [str(rule) for rule in sorted(question.rules - _HONOURED)]
-    refused += ["minimize"] * bool(question.objective and question.objective.sign < 0)
-    refused += ["weights"] * bool(question.weights)
-    refused += ["a torus one cell wide"] * (frame.wrap and min(frame.width, frame.height) == 1)
-    start = [
-        Placement(pin.x, pin.y, pin.tile, pin.turns)
-        for pin in question.pins
-        if isinstance(pin, TilePin) and pin.turns is not None
-    ]
-    refused += ["pins of an edge, or of a tile without its turn"] * (len(start) < len(question.pins))
-    if refused:
+    pins = [pin for pin in question.pins if isinstance(pin, TilePin)]
+    start = [Placement(x, y, tile, turns) for x, y, tile, turns in pins if turns is not None]
+    beyond_greedy: dict[str, object] = {
+        **{str(rule): True for rule in sorted(question.rules - _HONOURED)},
+        "minimize": question.objective and question.objective.sign < 0,
+        "weights": question.weights,
+        "a torus one cell wide": frame.wrap and min(frame.width, frame.height) == 1,
+        "pins of an edge, or of a tile without its turn": len(start) < len(question.pins),
+    }
+    if refused := [name for name, asked in beyond_greedy.items() if asked]:
         raise InputError(f"greedy play cannot honour {', '.join(refused)}")
     GAME_TILES.check(frame.cells)
     board = Board.of(question.tileset, start, (frame.width, frame.height))
@@ -136,10 +135,6 @@ def terms_of(question: Question) -> Terms:
 
 def _start_tile(tileset: TileSet, name: str | None) -> str:
     in_stock = [tile.name for tile in tileset.tiles if tile.count != 0]
-    if name is None and in_stock:
-        return tileset.start if tileset.start in in_stock and tileset.start else in_stock[0]
-    return find_name(
-        "start tile",
-        str(name).zfill(2) if str(name).zfill(2) in in_stock and name not in in_stock else str(name),
-        in_stock,
-    )
+    if name is None:
+        name = next((each for each in (tileset.start, *in_stock) if each in in_stock), None)
+    return find_name("start tile", str(name), in_stock)

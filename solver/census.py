@@ -10,9 +10,10 @@ from ..puzzles.answer import Answer, Count, Proof
 from ..puzzles.asking import Puzzle, ask
 from ..puzzles.checking.ledger import Ledger
 from ..tiles.errors import InputError
+from .attempt import Attempt
 from .clock import DEFAULT_TIME_LIMIT, Clock, OnProgress
 from .deciding import Settings, refute_by_counting
-from .engines import ENGINES, Attempt, check_takes
+from .engines import ENGINES, check_takes
 from .enumeration import check_countable, enumerate_into, enumerator
 from .findings import verified
 from .frontier import FrontierCount

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..puzzles.answer import Proof
+from ..puzzles.answer import Proof, Status
 from ..puzzles.question import Question
+from ..tiles.wording import listed
 from .clock import Clock
 from .deciding import Settings, decide
 
@@ -19,31 +20,28 @@ class _Demand(NamedTuple):
 
 def explain(question: Question, settings: Settings, clock: Clock, seconds_a_try: float) -> Proof:
     """Drop demands, in halving batches, for as long as what remains is still proved impossible."""
-    needed = demands = _demands(question)
-    settled, relief = True, None
-    batch = max(1, len(needed) // 2)
+
+    def status_without(dropped: list[_Demand], demands: list[_Demand]) -> Status:
+        rest = _asking_only(question, [demand for demand in demands if demand not in dropped])
+        return decide(rest, settings, clock.part(seconds_a_try)).status if clock.left else "unknown"
+
+    needed = asked = _demands(question)
+    batch, minimal = max(1, len(needed) // 2), True
     while needed and batch:
         for dropped in [needed[at : at + batch] for at in range(0, len(needed), batch)]:
-            rest = [demand for demand in needed if demand not in dropped]
-            status = (
-                decide(_asking_only(question, rest), settings, clock.part(seconds_a_try)).status
-                if clock.left
-                else "unknown"
-            )
-            if status == "impossible":
-                needed = rest
-            elif batch == 1:
-                settled &= status != "unknown"
-                if status != "unknown" and len(needed) == len(demands):
-                    relief = relief or dropped[0]
+            if (status := status_without(dropped, needed)) == "impossible":
+                needed = [demand for demand in needed if demand not in dropped]
+            minimal &= batch > 1 or status != "unknown"
         batch //= 2
     if not needed:
         return Proof("search", "An exhaustive search shows that these tiles cannot be matched in this frame at all.")
-    texts = [demand.text for demand in needed]
-    listed = "; ".join(texts[:12]) + (f"; and {len(texts) - 12} more" if len(texts) > 12 else "")
-    nearest = f"Without {relief.text} there is a tiling." if relief else None
-    minimal = " Each is needed for the conflict." * (settled and len(needed) > 1)
-    return Proof("search", f"An exhaustive search finds no tiling with {listed}.{minimal}", nearest=nearest)
+    text = f"An exhaustive search finds no tiling with {listed((each.text for each in needed), separator='; ')}."
+    relief = next((demand for demand in needed if status_without([demand], asked) == "solved"), None)
+    return Proof(
+        "search",
+        text + (" Each is needed for the conflict." if minimal and len(needed) > 1 else ""),
+        nearest=f"Without {relief.text} there is a tiling." if relief else None,
+    )
 
 
 def _demands(question: Question) -> list[_Demand]:
@@ -53,11 +51,13 @@ def _demands(question: Question) -> list[_Demand]:
     demands += [
         _Demand("minimums", item, f"at least {item[1]} of tile {item[0]}") for item in question.minimums.items()
     ]
-    demands += [_Demand("use_all", True, "use_all")] * (question.use_all and question.frame is not None)
-    demands += [_Demand("border", question.border, f"border = {question.border}")] * (
-        question.strict_border is not None
-    )
-    return demands + [_Demand("order", question.order, "the order of the draw")] * (question.order is not None)
+    if question.use_all and question.frame:
+        demands.append(_Demand("use_all", True, "use_all"))
+    if question.strict_border is not None:
+        demands.append(_Demand("border", question.border, f"border = {question.border}"))
+    if question.order is not None:
+        demands.append(_Demand("order", question.order, "the order of the draw"))
+    return demands
 
 
 def _asking_only(question: Question, demands: list[_Demand]) -> Question:

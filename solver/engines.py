@@ -1,19 +1,15 @@
 """The engines, the rules that each honours, and how each joins a race. None is imported before it runs."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, count, islice
-from math import inf
 from typing import TYPE_CHECKING
 
 from ..puzzles.question import Question, Rule
 from ..tiles.errors import InputError
+from .attempt import Attempt
 from .findings import Findings
-from .forecast import Forecast, best_forecast, forecast_by_rows
-from .narrowing import supported, with_symmetry_broken
-from .problem import Problem
+from .narrowing import with_symmetry_broken
 from .race import Work
 
 if TYPE_CHECKING:
@@ -23,50 +19,11 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Engine:
     rules: frozenset[Rule]
-    start: Callable[["Attempt", Findings, int], list[Work]]
+    start: Callable[[Attempt, Findings, int], list[Work]]
     """Its work on a problem, in at most so many parts that can run at once."""
 
     def takes(self, question: Question) -> bool:
         return question.rules <= self.rules
-
-
-class Attempt:
-    """One problem to search, and what the engines work out about it between them."""
-
-    def __init__(self, question: Question, seed: int, first_slice: float = inf) -> None:
-        self.question, self.seed, self.first_slice = question, seed, first_slice
-        self._backtracker: Backtracker | None = None
-        self._lock = threading.Lock()
-
-    @cached_property
-    def problem(self) -> Problem:
-        return Problem.of(self.question)
-
-    @cached_property
-    def narrowed(self) -> Problem:
-        """For complete engines. Local search does better when it may pass through hopeless pieces."""
-        return supported(self.problem)
-
-    @cached_property
-    def glimpse(self) -> Forecast:
-        return forecast_by_rows(self.narrowed, self.seed)
-
-    @cached_property
-    def forecast(self) -> Forecast:
-        return best_forecast(self.narrowed, self.glimpse, self.seed)
-
-    @cached_property
-    def up_to_turning(self) -> tuple[Problem, int]:
-        return with_symmetry_broken(self.narrowed, int(self.glimpse.order[0]))
-
-    def backtracker(self, walkers: int) -> "Backtracker":
-        from .search.backtrack import Backtracker
-
-        with self._lock:
-            self._backtracker = self._backtracker or Backtracker(
-                self.up_to_turning[0], self.forecast, self.seed, walkers
-            )
-        return self._backtracker
 
 
 def check_takes(name: str, rules: frozenset[Rule], question: Question) -> None:

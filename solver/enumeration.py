@@ -11,9 +11,10 @@ from ..puzzles.asking import Puzzle, ask
 from ..puzzles.checking.ledger import Ledger
 from ..puzzles.question import Question
 from ..tiles.errors import InputError
+from .attempt import Attempt
 from .clock import DEFAULT_TIME_LIMIT, Clock, OnProgress
 from .deciding import Settings, refute_by_counting
-from .engines import ENGINES, Attempt, check_takes
+from .engines import ENGINES, check_takes
 from .findings import verified
 from .problem import Layout
 from .race import Finish, Runner, Work, race

@@ -1,36 +1,33 @@
 """Which engines race on a question, and how they share the cores."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from math import ceil, inf, isqrt
+from math import ceil, inf
 
-import numpy as np
-
-from ..puzzles.frame import Frame
-from ..puzzles.question import Objective, Question
+from ..puzzles.question import Question
 from ..tiles.errors import LimitError
-from ..tiles.limits import CELLS, MODEL_BOOLEANS
-from .engines import ENGINES, Attempt, check_takes
+from ..tiles.limits import MODEL_BOOLEANS
+from .attempt import Attempt
+from .engines import ENGINES, check_takes
 from .findings import Findings
+from .framings import framings
 from .race import Runner, Work
 
 _FIRST_SLICE = 0.5
-_SMALL_FIGURE = 12
-"""Up to this many tiles, a figure of any shape is sought in a frame that holds them all, so failure is a proof."""
 
 
 def line_up(question: Question, engine: str, findings: Findings, seed: int, jobs: int) -> list[Runner]:
-    if engine != "auto":
-        questions = [each for each in _framed(question, narrower=not question.frame) if ENGINES[engine].takes(each)]
-        if not questions:
-            check_takes(engine, ENGINES[engine].rules, question)
-        alone = len(questions) == 1
-        attempts = [Attempt(each, seed, inf if alone else _FIRST_SLICE) for each in questions]
-        return [
-            Runner(work) for each in attempts for work in ENGINES[engine].start(each, findings, jobs if alone else 1)
-        ]
+    if engine == "auto":
+        return _all_engines(question, findings, seed, jobs)
+    questions = [each for each in framings(question, narrower=not question.frame) if ENGINES[engine].takes(each)]
+    if not questions:
+        check_takes(engine, ENGINES[engine].rules, question)
+    first_slice, parts = (inf, jobs) if len(questions) == 1 else (_FIRST_SLICE, 1)
+    attempts = [Attempt(each, seed, first_slice) for each in questions]
+    return [Runner(work) for attempt in attempts for work in ENGINES[engine].start(attempt, findings, parts)]
+
+
+def _all_engines(question: Question, findings: Findings, seed: int, jobs: int) -> list[Runner]:
     runners = []
-    for each in _framed(question, narrower=True):
+    for each in framings(question, narrower=True):
         attempt = Attempt(each, seed, _FIRST_SLICE)
         if ENGINES["backtrack"].takes(each) and _settled_by_a_glimpse(attempt, findings):
             if findings.reached.is_set():
@@ -76,30 +73,3 @@ def _unless_too_large(work: Work) -> Work:
         yield from work
     except LimitError:
         return
-
-
-def _framed(question: Question, narrower: bool) -> Iterator[Question]:
-    """The questions to search. Any tiling of one of them answers `question`; a full frame is by far the easiest."""
-    if question.frame:
-        enough = sum(most for _, most in question.count_ranges) >= question.cells
-        if narrower and enough and not question.fill_all and _is_one_piece(question.frame):
-            counts_tiles = question.objective == Objective("tiles")
-            yield replace(question, fill_all=True, objective=None if counts_tiles else question.objective)
-        yield question
-        return
-    tiles = question.cells
-    reach = max((max(pin.x, pin.y) + 1 for pin in question.pins), default=0)
-    width = max(reach, ceil(tiles**0.5))
-    block = Frame(np.arange(ceil(tiles / width) * width).reshape(-1, width) < tiles)
-    if all((pin.x, pin.y) in block for pin in question.pins):
-        yield replace(question, frame=block, fill_all=True)
-    sides = {tiles} if tiles <= _SMALL_FIGURE else {isqrt(tiles) + 3, 2 * isqrt(tiles)}
-    for side in sorted({max(side, reach + isqrt(tiles) * bool(reach)) for side in sides}):
-        if side * side <= CELLS.most:
-            yield replace(question, frame=Frame.rectangle(side, side))
-
-
-def _is_one_piece(frame: Frame) -> bool:
-    import cc3d
-
-    return frame.is_rectangle or int(cc3d.connected_components(frame.mask.astype(np.uint8), connectivity=4).max()) == 1

@@ -34,7 +34,7 @@ def solve(
     settings = Settings.of(engine, seed, jobs)
     clock = Clock(time_limit, progress)
     answer = decide(question, settings, clock)
-    if answer.status == "impossible" and answer.proof and answer.proof.kind == "search" and settings.engine == "auto":
+    if answer.status == "impossible" and answer.proof and answer.proof.kind == "search":
         # Explaining may take about as long again as the proof did.
         seconds = max(1.5, clock.seconds)
         answer = replace(answer, proof=explain(question, settings, clock.part(seconds), seconds / 2))

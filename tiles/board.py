@@ -102,10 +102,11 @@ class Board:
 
     def save(self, path: PathLike) -> None:
         """Write a picture or, by the suffix, a Tiled map (.tmj) or the grid (.csv)."""
-        from .maps import MAP_WRITERS
+        from .spreadsheets import write_grid
+        from .tiled_map import write_tiled_map
 
         target = Path(path)
-        if writer := MAP_WRITERS.get(target.suffix.lower()):
+        if writer := {".csv": write_grid, ".tmj": write_tiled_map}.get(target.suffix.lower()):
             writer(self, target)
         else:
             write_picture(self.picture(), target)

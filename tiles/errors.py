@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from .wording import listed
+
 
 class TilewrightError(Exception):
     """Anything that Tilewright refuses. The message is one line, written for the user."""
@@ -38,8 +40,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     names = {each.casefold(): each for each in known}
     if close := get_close_matches(name.casefold()[:100], names, n=1):
         return InputError(f"unknown {kind} {name!r}; did you mean {names[close[0]]!r}?")
-    listed = ", ".join(list(names.values())[:12]) + (", ..." if len(names) > 12 else "")
-    return InputError(f"unknown {kind} {name!r}; " + (f"choose from {listed}" if names else "there are none"))
+    choice = f"choose from {listed(names.values())}" if names else "there are none"
+    return InputError(f"unknown {kind} {name!r}; {choice}")
 
 
 def find_name(kind: str, name: str, known: Iterable[str]) -> str:

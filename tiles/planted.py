@@ -20,7 +20,7 @@ class _Options(msgspec.Struct, frozen=True):
 
 def planted_set(name: str, reading: Reading) -> TileSet:
     """Label the seams of a frame at random from 1 up and its border 0, then cut it into tiles."""
-    _, size, *settings = (name + ":" * (":" not in name)).split(":")
+    size, *settings = name.partition(":")[2].split(":")
     if not size or not all("=" in setting for setting in settings):
         raise InputError("a random set is written like random:6x6:labels=5:seed=1")
     width, height = parse_size(size)

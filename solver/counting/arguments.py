@@ -9,6 +9,7 @@ from ...puzzles.checking.ledger import Ledger, place_fact, tile_fact
 from ...puzzles.checking.pairing import Tally, sides_in_use, unpaired
 from ...puzzles.places import Place
 from ...puzzles.question import Question
+from ...tiles.wording import counted, listed
 
 
 def simple_refutation(ledger: Ledger) -> Proof | None:
@@ -22,8 +23,8 @@ def _pairing(question: Question) -> Proof | None:
     by_label = {tally.label: tally for tally in tallies}
     odd = [tally for tally in tallies if partner(tally.label) == tally.label]
     pairs = [tally for tally in tallies if tally.label < partner(tally.label)]
-    clauses = [f"{_counted(tally)} cannot pair up" for tally in odd]
-    clauses += [f"{_counted(tally)} cannot pair with {_counted(by_label[partner(tally.label)])}" for tally in pairs]
+    clauses = [f"{_in_words(tally)} cannot pair up" for tally in odd]
+    clauses += [f"{_in_words(tally)} cannot pair with {_in_words(by_label[partner(tally.label)])}" for tally in pairs]
     rule = (
         "Every side inside the frame meets one other"
         if question.fills_frame
@@ -37,7 +38,7 @@ def _pairing(question: Question) -> Proof | None:
     )
 
 
-def _counted(tally: Tally) -> str:
+def _in_words(tally: Tally) -> str:
     if not tally.on_border:
         return f"{tally.sides} {tally.label} sides"
     if tally.to_pair < 0:
@@ -52,11 +53,10 @@ def _nearest_by_parity(question: Question, odd: list[Tally]) -> str | None:
     mending = [tile.name for tile in tiles if not unpaired(question, sides - Counter(tile.edges))]
     hints = []
     if mending:
-        listed = ", ".join(mending[:8]) + (" or another like them" if len(mending) > 8 else "")
-        hints.append(f"Leaving out one tile {listed} makes the numbers even.")
+        hints.append(f"The numbers come out even without any one of these tiles: {listed(mending)}.")
     if question.strict_border and not question.closed and (count := sum(t.label != question.border for t in odd)):
         hints.append(
-            f"With all the tiles, at least {count} side{'s' * (count > 1)} must break the border: minimize open-sides."
+            f"With all the tiles, at least {counted(count, 'side')} must break the border: minimize open-sides."
         )
     return " ".join(hints) or None
 
@@ -86,7 +86,7 @@ def _too_few_tiles(ledger: Ledger) -> Iterator[Proof]:
         if cells > supply:
             weights = {place_fact(place): -1 for place in places}
             weights |= {tile_fact(question.tileset.tiles[tile].name): 1 for tile in sorted(tiles)}
-            available = "no tile" if not supply else f"only {supply:,} tile{'s' * (supply > 1)}"
+            available = "no tile" if not supply else f"only {counted(supply, 'tile')}"
             text = f"The {name} number {cells:,}, but {available} can stand there."
             nearest = (
                 "Some cells must stay empty: maximize tiles."

@@ -12,6 +12,7 @@ from ortools.linear_solver import pywraplp
 
 from ...puzzles.answer import Proof
 from ...puzzles.checking.ledger import Ledger
+from ...tiles.wording import listed
 from ..findings import Ceiling
 
 _MOST_ENTRIES = 60_000
@@ -89,19 +90,20 @@ def _whole(weights: Mapping[str, float]) -> list[tuple[dict[str, int], int]]:
 
 
 def _facts_in_words(ledger: Ledger, weights: Mapping[str, int], everything: bool) -> str:
-    def named(kind: str) -> list[str]:
-        return [name for name in weights if name.startswith(f"{kind} ")]
-
-    cells, tiles, seams = named("cells"), named("tile"), named("seams")
-    clauses = [ledger.facts[name].text for name in weights if name not in {*cells, *tiles, *seams}]
-    if everything and len(weights) <= 6:
-        clauses += [ledger.facts[name].text for name in cells + tiles + seams]
-    elif everything:
-        labels = ", ".join(list(dict.fromkeys(name.split(" ", 2)[2] for name in seams))[:8])
-        clauses += [f"every {labels} side that faces a tile must meet its partner"] * bool(seams)
-        clauses += ["each cell takes one tile that suits its place"] * bool(cells)
-        clauses += [
-            f"the set's numbers of {', '.join(name.split(' ', 1)[1] for name in tiles[:12])}"
-            + " and others" * (len(tiles) > 12)
-        ] * bool(tiles)
+    """The facts that carry the argument. The many about cells, tiles and seams are summed up, or left out."""
+    routine: dict[str, list[str]] = {"cells": [], "tile": [], "seams": []}
+    clauses = []
+    for name in weights:
+        kind, _, subject = name.partition(" ")
+        if kind in routine and not (everything and len(weights) <= 6):
+            routine[kind].append(subject)
+        else:
+            clauses.append(ledger.facts[name].text)
+    if everything and routine["seams"]:
+        labels = list(dict.fromkeys(subject.partition(" ")[2] for subject in routine["seams"]))
+        clauses.append(f"every side labelled {listed(labels)} that faces a tile must meet its partner")
+    if everything and routine["cells"]:
+        clauses.append("each cell takes one tile that suits its place")
+    if everything and routine["tile"]:
+        clauses.append(f"the counts of the tiles {listed(routine['tile'])}")
     return "; ".join(clauses)

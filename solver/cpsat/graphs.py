@@ -1,8 +1,9 @@
 """Graphs whose nodes and links depend on the tiling, and the two things that rules ask of them."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 
 from ortools.sat.python import cp_model
 
@@ -50,17 +51,22 @@ def terrain_graph(model: Variables, terrain: str) -> Graph:
                 graph.in_cell[cell].append((cell, n))
     for cell in model.cells():
         for side, other in enumerate(model.neighbours[cell]):
-            for (k, n), pieces in reaching[side].items():
-                if (touches := model.any_of(cell, pieces)) is model.false:
-                    continue
-                graph.openings.append(
-                    ((cell, n), touches if other == OUTSIDE else model.both(touches, model.blank[other]))
-                )
-                for (j, m), facing in reaching[side ^ 2].items() if other != OUTSIDE and side in (1, 2) else ():
-                    if j == k and (cell, n) != (other, m):
-                        link = model.both(touches, model.any_of(other, facing))
-                        graph.links += [((cell, n), (other, m), link)] * (link is not model.false)
+            own = _touching(model, cell, reaching[side])
+            for _, node, touches in own:
+                graph.openings.append((node, touches if other == OUTSIDE else model.both(touches, model.blank[other])))
+            facing = _touching(model, other, reaching[side ^ 2]) if other != OUTSIDE and side in (1, 2) else []
+            for (k, node, touches), (j, beyond, touches_back) in product(own, facing):
+                if k == j and node != beyond:
+                    graph.links.append((node, beyond, model.both(touches, touches_back)))
     return graph
+
+
+def _touching(
+    model: Variables, cell: int, reaching: Mapping[tuple[int, int], list[int]]
+) -> list[tuple[int, Hashable, Literal]]:
+    """Each contact that one side of a cell can have, a node that it can belong to, and the literal that it does."""
+    literals = {key: model.any_of(cell, pieces) for key, pieces in reaching.items()}
+    return [(k, (cell, n), literal) for (k, n), literal in literals.items() if literal is not model.false]
 
 
 def connect(model: Variables, graph: Graph, members: dict[Hashable, Literal]) -> list[Literal]:

@@ -92,8 +92,10 @@ def keep_apart(model: Variables) -> None:
     south_west, cells = frame.shifted(-1, 1), np.arange(frame.cells, dtype=np.int32)
     for apart in model.question.apart:
         columns: list[tuple[Ints, ...]] = [(cells, east), (cells, south)]
-        if apart.diagonal:  # The second kind of block is needed where a shape lacks the corner of the first.
-            columns = [(cells, east, south, south_east), *[(cells, south_west)] * (not frame.is_rectangle)]
+        if apart.diagonal:
+            columns = [(cells, east, south, south_east)]
+        if apart.diagonal and not frame.is_rectangle:  # A shape may lack the north-west cell of a block.
+            columns.append((cells, south_west))
         cliques = sorted(
             {tuple(sorted(set(row) - {OUTSIDE})) for each in columns for row in np.column_stack(each).tolist()}
         )

@@ -45,36 +45,20 @@ def anneal(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat, move
     """Make up to `moves` moves; stop with True at a flawless layout whose score is at least `floor`."""
     tally, layout, dice = state.tally, state.layout, state.dice
     if not tally[MOVES]:
-        _take_stock(rules, state)
-    cells, void = len(state.pinned), rules.blank + 1
-    for move in range(moves):
+        _take_stock(rules, whole, state)
+    for _ in range(moves):
         tally[MOVES] += 1
-        a = _flawed_cell(rules, state) if chance(dice) < heat.focus else roll(dice, cells)
+        a = _flawed_cell(rules, state) if chance(dice) < heat.focus else roll(dice, len(state.pinned))
         b, incoming = _partner_of(rules, state, heat, a)
         old_a, old_b = layout[a], layout[b]
-        layout[a] = void
-        more_flaws, more_loss = -flaws(rules, layout, a, old_a), -rules.loss[rules.place_of[a], old_a]
-        if b != _STOCK:
-            layout[b] = void
-            more_flaws -= flaws(rules, layout, b, old_b)
-            more_loss -= rules.loss[rules.place_of[b], old_b]
-        for turn in range(1 if b == _STOCK else 2):
-            cell, lot = (b, rules.lot_of[old_a]) if turn else (a, incoming)
-            more_flaws += _lay_best_turn(rules, layout, dice, cell, lot)
-            more_loss += rules.loss[rules.place_of[cell], layout[cell]]
+        more_flaws, more_loss = _exchange(rules, layout, dice, a, b, incoming)
         changed = layout[a] != old_a or layout[b] != old_b
-        keep = changed and _bearable(dice, heat, more_flaws + heat.worth * more_loss)
-        # Only a move that the cheap rules let through is worth a flood fill. The first sets the totals.
-        if whole.active and (keep or not move):
-            if not move:
-                keep, layout[a], layout[b] = False, old_a, old_b
-            faults, score = survey(rules, whole, layout)
-            keep = keep and _bearable(
-                dice, heat, faults - tally[GLOBAL_FLAWS] - heat.worth * (score - tally[REGION_SCORE]) / QUARTERS
-            )
-            if keep or not move:
-                tally[GLOBAL_FLAWS], tally[REGION_SCORE] = faults, score
-        if keep:
+        # Only a move that the cheap rules let through is worth a flood fill.
+        if (
+            changed
+            and _bearable(dice, heat, more_flaws + heat.worth * more_loss)
+            and _passes(rules, whole, state, heat)
+        ):
             tally[FLAWS] += more_flaws
             tally[LOSS] += more_loss
             _suspect_around(rules, state, a)
@@ -91,7 +75,36 @@ def anneal(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat, move
 
 
 @inlined
-def _take_stock(rules: LocalRules, state: State) -> None:
+def _exchange(rules: LocalRules, layout: Ints, dice: Dice, a: int, b: int, incoming: int) -> tuple[int, int]:
+    """Lay a tile of the incoming lot in `a`, and the tile from there in `b`. Returns the flaws and the loss added."""
+    outgoing, more_flaws, more_loss = rules.lot_of[layout[a]], 0, 0
+    for end in range(1 if b == _STOCK else 2):
+        cell = b if end else a
+        piece, layout[cell] = layout[cell], rules.blank + 1
+        more_flaws -= flaws(rules, layout, cell, piece)
+        more_loss -= rules.loss[rules.place_of[cell], piece]
+    for end in range(1 if b == _STOCK else 2):
+        cell = b if end else a
+        more_flaws += _lay_best_turn(rules, layout, dice, cell, outgoing if end else incoming)
+        more_loss += rules.loss[rules.place_of[cell], layout[cell]]
+    return more_flaws, more_loss
+
+
+@inlined
+def _passes(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat) -> bool:
+    """Whether the rules of the whole board bear the layout as it now is. If so, their totals move on."""
+    if not whole.active:
+        return True
+    faults, score = survey(rules, whole, state.layout)
+    worse = faults - state.tally[GLOBAL_FLAWS] - heat.worth * (score - state.tally[REGION_SCORE]) / QUARTERS
+    if not _bearable(state.dice, heat, worse):
+        return False
+    state.tally[GLOBAL_FLAWS], state.tally[REGION_SCORE] = faults, score
+    return True
+
+
+@inlined
+def _take_stock(rules: LocalRules, whole: GlobalRules, state: State) -> None:
     """Count each flaw once, by laying the pieces one after the other. `suspects` holds them meanwhile."""
     cells = len(state.pinned)
     for cell in range(cells):
@@ -102,6 +115,8 @@ def _take_stock(rules: LocalRules, state: State) -> None:
         state.tally[LOSS] += rules.loss[rules.place_of[cell], piece]
         state.layout[cell], state.suspects[cell], state.is_suspect[cell] = piece, cell, True
     state.tally[SUSPECTS] = cells
+    if whole.active:
+        state.tally[GLOBAL_FLAWS], state.tally[REGION_SCORE] = survey(rules, whole, state.layout)
 
 
 @inlined

@@ -36,6 +36,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def compiled(function: Function) -> Function:
+    """A step too long to be worth copying into each of its callers."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
 class _CompileListener(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
         compilation.begin()

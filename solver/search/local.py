@@ -4,9 +4,10 @@ import numpy as np
 
 from ...puzzles.question import Objective
 from ..findings import Findings
-from ..problem import UNORDERED, Layout, Problem, holds_a_pinned_tile
+from ..problem import Layout, Problem, holds_a_pinned_tile
 from ..race import Work
 from .annealing import FLAWS, MOVES, TALLIES, State, anneal
+from .dealing import deal
 from .flaws import LocalRules, local_rules
 from .jit import new_dice
 from .schedules import schedule
@@ -21,7 +22,7 @@ _SECONDS_TO_VERIFY = 0.002
 def local_search(problem: Problem, findings: Findings, seed: int, lane: int = 0) -> Work:
     random = np.random.default_rng([seed, lane])
     rules, whole = local_rules(problem), global_rules(problem)
-    if (layout := _deal(problem, rules, random)) is None:
+    if (layout := deal(problem, rules, random)) is None:
         return
     state = _state_of(problem, rules, layout, random)
     # The kernel counts empty cells as a loss, where the objective counts tiles.
@@ -43,48 +44,6 @@ def local_search(problem: Problem, findings: Findings, seed: int, lane: int = 0)
 
 def _floor(findings: Findings) -> int:
     return findings.best.score + 1 if findings.best else -(2**40)
-
-
-def tile_weights(problem: Problem) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
-    """By lot."""
-    question = problem.question
-    return np.array([question.weights.get(question.tileset.tiles[lot.tile].name, 1.0) for lot in problem.lots])
-
-
-def _deal(problem: Problem, rules: LocalRules, random: np.random.Generator) -> Layout | None:
-    """A random layout that keeps the counts and the pinned tiles, or None if there can be none."""
-    layout = np.full(problem.cells, -1, np.int32)
-    used = np.zeros(len(rules.most), np.int64)
-    for number, place in enumerate(problem.places):
-        if holds_a_pinned_tile(place):
-            if not problem.allowed[number].any():
-                return None
-            layout[problem.place_of == number] = piece = np.argmax(problem.allowed[number])
-            used[rules.lot_of[piece]] += place.cells
-    dealt = np.maximum(rules.least - used, 0)
-    room, missing = rules.most - used - dealt, np.count_nonzero(layout < 0) - dealt.sum()
-    if room.min() < 0 or not 0 <= missing <= room.sum():
-        return None
-    weights = np.append(tile_weights(problem) + 1e-9, 0)
-    if problem.question.order is not None:  # The first draws come first.
-        weights[:-1] = [0 if lot.draw == UNORDERED else lot.draw < missing for lot in problem.lots]
-    while missing and (odds := weights * np.minimum(room, problem.cells)).any():
-        more = np.minimum(random.multinomial(missing, odds / odds.sum()), room)
-        dealt, room, missing = dealt + more, room - more, missing - more.sum()
-    dealt[-1] += missing
-    lots = np.repeat(np.arange(len(dealt)), dealt)
-    turns = random.integers(4, size=len(lots)) % np.diff(rules.first_piece)[lots]
-    # Blanks come last, and go to the cells furthest from the middle, so that the tiles start as one figure.
-    tiles = len(lots) - missing
-    pieces = rules.first_piece[lots] + turns
-    random.shuffle(pieces[:tiles])
-    free = np.flatnonzero(layout < 0)
-    if missing:
-        cells = np.argwhere(problem.frame.mask)
-        middle = cells[layout >= 0].mean(axis=0) if len(free) < problem.cells else cells.mean(axis=0)
-        free = free[np.argsort(np.abs(cells[free] - middle).max(axis=1), kind="stable")]
-    layout[free] = pieces
-    return layout
 
 
 def _state_of(problem: Problem, rules: LocalRules, layout: Layout, random: np.random.Generator) -> State:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ..problem import Ints, Problem
 from ..race import Work
+from .dealing import tile_weights
 from .flaws import LocalRules, flaws, local_rules
 from .jit import Dice, chance, inlined, kernel, new_dice, roll
-from .local import tile_weights
 from .survey import GlobalRules, global_rules, survey
 
 _WIDEST_BLOCK = 6
@@ -40,7 +40,7 @@ def stir(problem: Problem, layout: Ints, seed: int) -> Work:
     rules, whole = local_rules(problem), global_rules(problem)
     working = np.append(layout, rules.blank + 1).astype(np.int32)
     used = np.bincount(rules.lot_of[layout], minlength=len(rules.most)).astype(np.int32)
-    weights = tile_weights(problem) + 1e-9
+    weights = tile_weights(problem)
     wanted = weights / weights.sum() * used[:-1].sum()
     size, turns = _WIDEST_BLOCK**2, np.diff(rules.first_piece)[problem.lot_of]
     scratch = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros((size, problem.blank))
@@ -59,25 +59,27 @@ def stir(problem: Problem, layout: Ints, seed: int) -> Work:
 
 @kernel
 def _stir_blocks(rules: LocalRules, whole: GlobalRules, pot: _Pot, blocks: int, work: int) -> None:
-    score = -1
-    for attempt in range(blocks + 1):
-        size = _choose_block(rules, pot) if attempt else 0  # The first pass only takes the score.
+    flawless = survey(rules, whole, pot.layout)
+    for _ in range(blocks):
+        size = _choose_block(rules, pot)
         loss = _lift(rules, pot, size)
         laid, tries = _retile(rules, pot, size)
-        work -= tries * len(pot.appeal) + 4 * len(whole.seen)
-        keep = laid == size
-        for step in range(laid):
-            loss -= rules.loss[rules.place_of[pot.block[step]], pot.layout[pot.block[step]]]
-        for step in range(size):
-            keep &= pot.used[rules.lot_of[pot.before[step]]] >= rules.least[rules.lot_of[pot.before[step]]]
-        if keep and loss == 0 and whole.active:
-            faults, new_score = survey(rules, whole, pot.layout)
-            score = score if attempt else new_score
-            keep = not faults and new_score == score
-        if not keep or loss:
+        if laid < size or not _is_as_good(rules, pot, size, loss) or survey(rules, whole, pot.layout) != flawless:
             _put_back(rules, pot, size)
+        work -= tries * len(pot.appeal) + 4 * len(whole.seen)
         if work < 0:
             return
+
+
+@inlined
+def _is_as_good(rules: LocalRules, pot: _Pot, size: int, loss: int) -> bool:
+    """Whether the new block keeps the minimum counts, and costs the objective what the old one did."""
+    for step in range(size):
+        cell, lot = pot.block[step], rules.lot_of[pot.before[step]]
+        loss -= rules.loss[rules.place_of[cell], pot.layout[cell]]
+        if pot.used[lot] < rules.least[lot]:
+            return False
+    return loss == 0
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..problem import UNORDERED, Ints, Problem
 from .flaws import LocalRules, clashes
-from .jit import inlined
+from .jit import compiled, inlined
 
 _LARGEST, _CLOSED = 1, 2
 QUARTERS = 4
@@ -68,7 +68,7 @@ def global_rules(problem: Problem) -> GlobalRules:
     )
 
 
-@inlined
+@compiled
 def survey(rules: LocalRules, whole: GlobalRules, layout: Ints) -> tuple[int, int]:
     """The flaws of the whole board, and its score if the objective is about regions."""
     faults, score = 0, 0

@@ -44,7 +44,7 @@ def test_the_parity_proof_lists_every_label_that_fails():
 
 
 def test_leaving_out_the_suggested_tile_helps():
-    assert "one tile D" in solve("any-figure").proof.nearest
+    assert "these tiles: D" in solve("any-figure").proof.nearest
     assert solve("any-figure", counts="D=3").status == "solved"
 
 
@@ -93,6 +93,7 @@ def test_a_search_names_just_the_pins_that_conflict():
     conflict = ["1,0=C:0", "1,2=E:0", "0,1=U:1", "2,1=U:1"]
     proof = solve(size="6x6", border="open", pins=["5,5=B", *conflict, "4,4=V"], apart="monastery").proof
     assert [pin for pin in ["5,5=B", *conflict, "4,4=V", "apart"] if pin in proof.text] == conflict
+    assert proof.nearest == "Without the pin 1,0=C:0 there is a tiling."
 
 
 def test_a_failed_search_for_a_figure_of_any_shape_proves_nothing(tmp_path):

@@ -1,9 +1,6 @@
-"""Boards for other programs: a grid for spreadsheets, and a Tiled map."""
+"""A board as a map for the Tiled editor."""
 
-import csv
-import io
 import os
-from collections.abc import Callable, Iterable, Sequence
 from math import ceil, sqrt
 from pathlib import Path
 from typing import Any
@@ -13,32 +10,13 @@ from PIL import Image
 
 from .board import Board
 from .drawing.art import art_of, art_size
-from .files import write_file, write_json
+from .files import write_json
 from .pictures import to_image, write_picture
 from .tile import Origin, Sheet
 from .tileset import TileSet
 
 # Tiled turns a tile by flipping it: horizontally, vertically and about the diagonal, in the top three bits.
 _TILED_TURNS = (0, 0xA000_0000, 0xC000_0000, 0x6000_0000)
-
-
-def as_text(cell: object) -> object:
-    """A spreadsheet would run a text that starts like a formula; an apostrophe keeps it text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
-def write_rows(rows: Iterable[Sequence[object]], path: Path) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(as_text, row) for row in rows)
-    write_file(path, text.getvalue())
-
-
-def write_csv(board: Board, path: Path) -> None:
-    """One row of the board a line; a cell is `TILE:TURNS`, as in a pin."""
-    cells = [f"{tile.name}:{turns}" for tile in board.tileset.tiles for turns in range(4)]
-    # A spreadsheet would take 11:2 for a time of day.
-    cells = [f"'{cell}" if cell.replace(":", "").isdigit() else cell for cell in cells]
-    write_rows(np.array([*cells, ""], object)[board.grid].tolist(), path)
 
 
 def write_tiled_map(board: Board, path: Path) -> None:
@@ -106,6 +84,3 @@ def _write_sheet(tileset: TileSet, path: Path) -> list[Origin]:
     write_picture(image, path)
     sheet = Sheet(image.width, image.height, columns, rows)
     return [Origin(path.resolve(), position, sheet) for position in range(len(art))]
-
-
-MAP_WRITERS: dict[str, Callable[[Board, Path], None]] = {".csv": write_csv, ".tmj": write_tiled_map}

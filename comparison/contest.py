@@ -1,0 +1,71 @@
+"""The terms on which greedy play and the solver meet."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..placement.game import Game, play_by
+from ..placement.strategies import DEFAULT_STRATEGY, Strategy, name_of
+from ..placement.terms import Terms, terms_of, with_start_tile
+from ..puzzles.asking import Puzzle, ask
+from ..puzzles.question import Objective, Question, TilePin
+from ..solver.findings import Found, verified
+from ..tiles.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """What both sides are asked."""
+
+    question: Question
+    terms: Terms
+    same_order: bool
+
+    @classmethod
+    def of(
+        cls,
+        puzzle: Puzzle = None,
+        *,
+        strategy: Strategy = DEFAULT_STRATEGY,
+        start_tile: str | None = None,
+        stop: str | None = None,
+        closing: str = "avoid",
+        same_order: bool = False,
+        **keys: Any,
+    ) -> "Contest":
+        if keys.pop("fill", None) not in (None, "some"):
+            raise InputError("compare and fill = all contradict each other: greedy play may leave cells empty")
+        question = with_start_tile(ask(puzzle, **keys), start_tile)
+        question = replace(question, fill_all=False, objective=question.objective or Objective("tiles"))
+        return cls(question, terms_of(question).with_rules(strategy, stop, closing), same_order)
+
+    def play(self, seed: int) -> tuple[Game, Question, Found]:
+        """A game, the question that the exact side is to answer, and the game's board as an answer to it."""
+        game = play_by(self.terms, seed)
+        question = replace(self.question, order=_draw_order(game)) if self.same_order else self.question
+        return (game, question, verified(question, game.board, tuple(each[:2] for each in game.placements), "greedy"))
+
+
+def terms_in_words(terms: Terms, same_order: bool) -> list[str]:
+    pins = [str(TilePin(*placement)) for placement in terms.start]
+    start = "; ".join(pins) if len(pins) <= 3 else f"{len(pins)} pinned tiles"
+    stop = "no tile left fits" if terms.stop == "no-fit" else "two tiles in a row do not fit"
+    closing = "may close regions" if terms.closing == "allow" else "closes no region if it can help it"
+    order = "lays the tiles in greedy's order, each beside an earlier one" if same_order else "chooses its tiles freely"
+    return [
+        f"Both sides have the same tiles, frame and border, start from {start} and build one connected figure.",
+        f"Greedy ({name_of(terms.strategy)}) draws at random, {closing}, and plays until {stop}.",
+        f"The exact side {order}, and may always close regions.",
+        "A region at the frame's edge is open.",
+    ]
+
+
+def _draw_order(game: Game) -> tuple[str, ...]:
+    """The tiles as greedy laid them; then those that it could not lay, first the ones that it drew."""
+    laid = [draw.tile for draw in game.draws if draw.placed]
+    frame, tiles = game.terms.frame, game.terms.tileset.tiles
+    assert frame
+    room = frame.cells - game.placed
+    left = Counter({t.name: room if t.count is None else t.count - n for t, n in zip(tiles, game.board.used())})
+    rest = (name for name in dict.fromkeys([*game.returned, *left]) for _ in range(min(room, left[name])))
+    return (*laid, *list(rest)[:room])
