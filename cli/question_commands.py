@@ -148,11 +148,14 @@ def verify(result: str, as_json: bool) -> int:
       tilewright solve --size 9x8 -o answer.json
       tilewright verify answer.json
     """
+    from ..puzzles.answer_file import load_answer
+    from ..puzzles.catalogue import is_builtin
     from ..puzzles.checking import verify as checking
     from ..tiles.errors import VerificationError
+    from .answer_text import show_question
 
     try:
-        found = checking.verify(result)
+        found = checking.verify(answer := load_answer(result))
     except VerificationError as error:
         if as_json:
             say_json({"format": 1, "valid": False, "fault": str(error)})
@@ -167,6 +170,9 @@ def verify(result: str, as_json: bool) -> int:
             }
         )
     else:
+        show_question(answer.question)
+        if not is_builtin(answer.question.tileset.name):
+            say("The tiles are taken as the answer states them.")
         say_all(
             [*(f"Verified: {text}." for text in found.checked), *(f"Not verified: {text}." for text in found.unchecked)]
         )

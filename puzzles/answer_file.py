@@ -157,6 +157,8 @@ def _read_question(stored: dict[str, Any]) -> Question:
             Tile(t.name, t.edges, segments_of([*map(Feature.parse, t.segments)]) if t.segments else None, t.count)
             for t in held.tiles
         )
+        # A set that the file defines must not pass for the built-in one of that name.
+        name = f"./{name}" if is_builtin(name) else name
         tileset = TileSet(name, tiles, held.partners, held.turning, reading=reading)
     elif is_builtin(name):
         tileset = load_relative(name, reading, Path())

@@ -6,6 +6,7 @@ from math import isfinite
 from typing import Any, TypeAlias
 
 from ..tiles.errors import InputError, find_name
+from ..tiles.limits import COPIES
 from ..tiles.reading import Reading
 from ..tiles.tile import SIDES
 from ..tiles.tileset import TileSet
@@ -67,6 +68,7 @@ def parse_count(text: str) -> tuple[int, int | None]:
     if not match or not text:
         raise InputError(f"{text!r} is not a count such as 3, 2..5, 1.. or unlimited")
     least, most = int(match[1] or 0), int(match[2]) if match[2].isdigit() else None
+    COPIES.check(least)
     if most is not None and least > most:
         raise InputError(f"in {text} the minimum is above the count")
     return least, most

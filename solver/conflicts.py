@@ -33,9 +33,11 @@ def explain(question: Question, settings: Settings, clock: Clock, seconds_a_try:
                 needed = [demand for demand in needed if demand not in dropped]
             minimal &= batch > 1 or status != "unknown"
         batch //= 2
-    if not needed:
-        return Proof("search", "An exhaustive search shows that these tiles cannot be matched in this frame at all.")
-    text = f"An exhaustive search finds no tiling with {listed((each.text for each in needed), separator='; ')}."
+    texts = [demand.text for demand in needed] + ([] if question.order is None else ["the pins"])
+    if not texts:
+        where = "in this frame" if question.frame else "into one figure"
+        return Proof("search", f"An exhaustive search shows that these tiles cannot be matched {where} at all.")
+    text = f"An exhaustive search finds no tiling with {listed(texts, separator='; ')}."
     relief = next((demand for demand in needed if status_without([demand], asked) == "solved"), None)
     return Proof(
         "search",

@@ -34,6 +34,7 @@ class TilingModel:
         if not self.question.frame:
             raise InputError("a model needs a fixed frame, so size = any will not do")
         self._model = Model(Problem.of(self.question))
+        self._objective = self._objective_now()
 
     @property
     def cp(self) -> cp_model.CpModel:
@@ -69,6 +70,8 @@ class TilingModel:
         clock, findings = Clock(time_limit, progress), Findings(self.question)
         if problem := self.cp.validate():
             raise InputError(f"the model is invalid: {problem}")
+        if self._objective_now() != self._objective:
+            raise InputError("the objective is the question's; to optimise your own, give `cp` to a CpSolver")
         race(
             [Runner(search_model(self._model, findings, seed, Settings.of("cpsat", seed, jobs).cores))],
             findings,
@@ -79,6 +82,9 @@ class TilingModel:
         if answer.proof:
             answer = replace(answer, proof=Proof("search", f"With the added constraints: {answer.proof.text}"))
         return finished(answer, seed, clock)
+
+    def _objective_now(self) -> str | None:
+        return str(self.cp.proto.objective) if self.cp.has_objective() else None
 
     def _cell(self, x: int, y: int) -> int:
         frame = self._model.problem.frame

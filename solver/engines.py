@@ -51,7 +51,7 @@ def _backtrack(attempt: Attempt, findings: Findings, parts: int) -> list[Work]:
         for start in count(1):
             search = Backtracker(attempt.narrowed, attempt.forecast, [attempt.seed, part, start], walkers=1)
             yield from _walk(search, 0, findings, (start & -start) * (1 + attempt.problem.cells // 2000))
-            if search.exhausted:
+            if search.exhausted or search.tilings:
                 return
 
     return [work(part) for part in range(parts)]
@@ -66,7 +66,8 @@ def _walk(search: "Backtracker", walker: int, findings: Findings, slices: int | 
         nodes = search.nodes_of(walker)
         if layout is not None:
             findings.offer(search.problem, layout, "backtrack")
-        elif search.exhausted:
+            return
+        if search.exhausted and not search.tilings:
             findings.refute(search.problem, "backtrack")
         elif search.depth_reached(walker) > depth:
             depth = search.depth_reached(walker)

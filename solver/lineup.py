@@ -55,7 +55,7 @@ def _shares(attempt: Attempt) -> dict[str, float]:
     """Each engine's part of the effort, from what can be measured before searching. The first opens the race."""
     problem = attempt.problem
     if not ENGINES["backtrack"].takes(attempt.question):
-        shares = {"local": 0.6, "cpsat": 0.4}
+        shares = {"local": 0.5, "cpsat": 0.5}
     elif problem.cells > 10_000:
         shares = {"local": 0.5, "backtrack": 0.1, "cpsat": 0.1}
     elif attempt.glimpse.vast:

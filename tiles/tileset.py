@@ -41,6 +41,8 @@ class TileSet:
             raise InputError("the set has no tiles")
         TILE_TYPES.check(len(self.tiles))
         COPIES.check(max(tile.count or 0 for tile in self.tiles))
+        if odd := [label for label, partner in self.partners.items() if self.partner(partner) != label]:
+            raise InputError(f"the label {odd[0]!r} fits {self.partner(odd[0])!r}, but not the other way round")
         self._check_contacts()
 
     def __repr__(self) -> str:

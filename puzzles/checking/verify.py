@@ -37,29 +37,38 @@ def verify(answer: Answer | PathLike) -> Verification:
     """
     if not isinstance(answer, Answer):
         answer = load_answer(answer)
+    _check_claims_agree(answer)
     result = Verification()
     if answer.board:
         _check_board(answer, result)
-    elif answer.status in ("solved", "optimal") and not answer.count:
-        raise VerificationError(f"the answer is {answer.status} but holds no tiling")
     if answer.status == "impossible":
         _check_impossibility(answer, result)
     elif answer.status == "optimal" or answer.bound is not None:
         _check_bound(answer, result)
-    if answer.count and (answer.status == "impossible" or not answer.count.tilings) and answer.status != "unknown":
-        if answer.count.tilings or answer.status != "impossible":
-            raise VerificationError(f"the count {answer.count.tilings} contradicts the status {answer.status}")
-    elif answer.count:
+    if answer.count and answer.status != "impossible":
         result.unchecked.append("the count comes from a search, which cannot be rechecked")
     elif answer.status == "unknown":
         result.unchecked.append("the answer is unknown, so it has no verdict to check")
     return result
 
 
+def _check_claims_agree(answer: Answer) -> None:
+    status, has_tiling = answer.status, answer.board is not None and not answer.partial
+    if answer.count:
+        tilings = answer.count.tilings
+        possible = {"solved": tilings > 0, "impossible": tilings == 0, "unknown": tilings >= 0, "optimal": False}
+        if not possible[status] or answer.question.objective:
+            raise VerificationError(f"the count {tilings} contradicts the question or the status {status}")
+    elif status in ("solved", "optimal") and not has_tiling:
+        raise VerificationError(f"the answer is {status} but holds no tiling")
+    if status == "impossible" and has_tiling:
+        raise VerificationError("the answer is impossible but holds a tiling")
+    if answer.value is not None and not has_tiling:
+        raise VerificationError(f"the answer gives the value {answer.value} but holds no tiling")
+
+
 def _check_board(answer: Answer, result: Verification) -> None:
     assert answer.board
-    if answer.status == "impossible":
-        raise VerificationError("the answer is impossible but holds a tiling")
     tiling = Tiling(answer.question, answer.board, answer.sequence)
     if fault := next(tiling.faults(answer.partial), None):
         raise VerificationError(fault)

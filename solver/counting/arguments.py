@@ -87,7 +87,8 @@ def _too_few_tiles(ledger: Ledger) -> Iterator[Proof]:
             weights = {place_fact(place): -1 for place in places}
             weights |= {tile_fact(question.tileset.tiles[tile].name): 1 for tile in sorted(tiles)}
             available = "no tile" if not supply else f"only {counted(supply, 'tile')}"
-            text = f"The {name} number {cells:,}, but {available} can stand there."
+            which = name if question.fills_frame or "pinned" in name else f"pinned {name}"
+            text = f"The {which} number {cells:,}, but {available} can stand there."
             nearest = (
                 "Some cells must stay empty: maximize tiles."
                 if len(places) == len(ledger.places) > 0 and supply

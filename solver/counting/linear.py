@@ -11,7 +11,7 @@ from math import lcm
 from ortools.linear_solver import pywraplp
 
 from ...puzzles.answer import Proof
-from ...puzzles.checking.ledger import Ledger
+from ...puzzles.checking.ledger import Ledger, place_fact
 from ...tiles.wording import listed
 from ..findings import Ceiling
 
@@ -39,7 +39,11 @@ def linear_refutation(ledger: Ledger) -> Proof | None:
 def linear_ceiling(ledger: Ledger) -> Ceiling:
     objective = ledger.question.objective
     assert objective
-    weights, scale = min(_whole(_best_weights(ledger, refuting=False) or {}), key=lambda each: ledger.bound(*each))
+    # Should the program be too large or too slow, each cell can still give no more than its best piece.
+    best_piece = max(ledger.score[0].values(), default=0)
+    by_cells = {place_fact(place): best_piece for place in ledger.places if best_piece > 0}
+    candidates = [*_whole(_best_weights(ledger, refuting=False) or {}), (by_cells, 1)]
+    weights, scale = min(candidates, key=lambda each: ledger.bound(*each))
     score = ledger.bound(weights, scale)
     counted = (
         "Counting contacts" if objective.kind == "closed" and ledger.question.wrap else _WHAT_IS_COUNTED[objective.kind]

@@ -128,6 +128,11 @@ def test_one_core_and_one_seed_give_one_answer(keys):
     assert first == second != other
 
 
+def test_a_set_too_large_for_the_linear_program_still_gets_a_bound():
+    answer = solve(tiles="random:70x70:labels=30:seed=1", size="3x3", border="open", maximize="tiles")
+    assert (answer.status, answer.value) == ("optimal", 9)
+
+
 def test_maps_follow_their_weights():
     weights = {"blank": 1, "bend": 4, "straight": 1, "double-bend": 1, "crossing": 3}
     shares = Counter(each.tile for each in solve(tiles="knots", size="40x40", weights=weights).placements)
@@ -141,3 +146,6 @@ def test_added_constraints_hold_in_the_model():
     answer = model.solve()
     assert (answer.status, answer.value) == ("optimal", 8)
     assert all(answer.board.edges(each)[2] != "city" for each in answer.placements if each.y == 0)
+    model.cp.maximize(model.tile(0, 0, "B"))
+    with pytest.raises(tilewright.InputError, match="objective"):
+        model.solve()
