@@ -10,8 +10,8 @@ from .terminal import Exit, progress_bar, say_json
 
 
 @click.command()
-@click.argument("board")
-@click.argument("tile")
+@click.argument("board", type=click.Path(readable=False))
+@click.argument("tile", type=click.Path(readable=False))
 @options.outputs("the new board (.png, .webp); it may be BOARD itself")
 @options.strategy
 @options.seed
@@ -29,12 +29,13 @@ def place(board: str, tile: str, outputs: list[Path], as_json: bool, **keys: Any
     """
     from ..placement import placing
     from .game_text import show_placed
-    from .outputs import PICTURES, check_outputs, save_all
+    from .outputs import PICTURES, check_outputs, is_same_file, save_all, show_notes
 
     if not outputs:
         raise click.UsageError("say where the new board goes, with -o FILE")
-    check_outputs(outputs, PICTURES, [] if Path(tile).resolve() == Path(board).resolve() else [tile])
+    check_outputs(outputs, PICTURES, inputs=[] if is_same_file(tile, board) else [tile])
     placed = placing.place(board, tile, **options.given(keys))
+    show_notes(placed.board.tileset)
     save_all(outputs, placed.board.save)
     say_json(placed.to_json()) if as_json else show_placed(placed)
 
@@ -64,7 +65,7 @@ def play(games: int | None, seed: int, jobs: int | None, outputs: list[Path], as
     from .outputs import BATCHES, BOARDS, check_outputs, save_all, show_notes
 
     terms = game_terms(**options.given(keys))
-    check_outputs(outputs, (*BOARDS, ".gif", ".json") if games is None else BATCHES, [terms.tileset])
+    check_outputs(outputs, (*BOARDS, ".gif", ".json") if games is None else BATCHES, terms.tileset)
     show_notes(terms.tileset)
     if games is None:
         game = play_by(terms, seed)
@@ -81,7 +82,7 @@ def play(games: int | None, seed: int, jobs: int | None, outputs: list[Path], as
 
 
 @click.command()
-@click.argument("board")
+@click.argument("board", type=click.Path(readable=False))
 @options.tiles("With it, shows what still fits each empty cell.")
 @click.option("--tile", metavar="TILE", help="Show every legal placement of this picture, or named tile of the set.")
 @options.outputs("the annotated board (.png, .webp) or the figures (.json)")
@@ -99,7 +100,7 @@ def inspect(board: str, outputs: list[Path], as_json: bool, **keys: Any) -> None
     from .outputs import PICTURES, check_outputs, save_all, show_notes
 
     found = inspection.inspect(board, **options.given(keys))
-    check_outputs(outputs, (*PICTURES, ".json"), [board, keys["tile"], found.board.tileset])
+    check_outputs(outputs, (*PICTURES, ".json"), found.board.tileset, [board, keys["tile"]])
     show_notes(found.board.tileset)
     save_all(outputs, found.save)
     say_json(found.to_json()) if as_json else show_inspection(found)

@@ -1,11 +1,13 @@
 """The options that several commands share. Their names are the library's keyword arguments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from click import option
+from click.shell_completion import CompletionItem
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -28,6 +30,25 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def completing(names: Callable[[], Iterable[str]]) -> Callable[[Any, Any, str], list[CompletionItem]]:
+    """For the shell: the names that begin as typed, or else files."""
+
+    def complete(_: Any, __: Any, typed: str) -> list[CompletionItem]:
+        return [CompletionItem(name) for name in names() if name.startswith(typed)] or [CompletionItem(typed, "file")]
+
+    return complete
+
+
+def _names(module: str, attribute: str) -> Any:
+    return getattr(import_module(f"..{module}", __package__), attribute)
+
+
+set_names = completing(lambda: _names("puzzles.catalogue", "builtin_sets")())
+_example_names = completing(lambda: _names("puzzles.catalogue", "examples")())
+_engine_names = completing(lambda: ["auto", *_names("solver.engines", "ENGINES")])
+_strategy_names = completing(lambda: _names("placement.strategies", "STRATEGIES"))
+
+
 def outputs(kinds: str) -> Callable[[Command], Command]:
     return group(
         option(
@@ -39,7 +60,10 @@ def outputs(kinds: str) -> Callable[[Command], Command]:
 
 def tiles(default: str) -> Callable[[Command], Command]:
     return option(
-        "--tiles", metavar="SET", help=f"A built-in set, a file or a folder; a sum such as base+inns; base*2. {default}"
+        "--tiles",
+        metavar="SET",
+        shell_complete=set_names,
+        help=f"A built-in set, a file or a folder; a sum such as base+inns; base*2. {default}",
     )
 
 
@@ -65,7 +89,7 @@ frame = group(
 )
 
 question = group(
-    click.argument("puzzle", required=False),
+    click.argument("puzzle", required=False, shell_complete=_example_names),
     tiles("base unless given."),
     frame,
     option("--fill", metavar="all|some", help="Fill every cell, or some of them as one figure."),
@@ -85,14 +109,23 @@ question = group(
 )
 
 search = group(
-    option("--engine", default="auto", metavar="NAME", help="auto, or one alone: cpsat, local or backtrack."),
+    option(
+        "--engine",
+        default="auto",
+        metavar="NAME",
+        shell_complete=_engine_names,
+        help="auto, or one alone: cpsat, local or backtrack.",
+    ),
     option("--time-limit", type=float, default=60.0, metavar="SECONDS", help="60 unless given; inf for none."),
     seed,
     jobs,
 )
 
 strategy = option(
-    "--strategy", metavar="NAME", help="large (the default), first, random, avoid-holes, or FILE.py:FUNCTION."
+    "--strategy",
+    metavar="NAME",
+    shell_complete=_strategy_names,
+    help="large (the default), first, random, avoid-holes, or FILE.py:FUNCTION.",
 )
 
 game = group(

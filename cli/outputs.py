@@ -1,10 +1,11 @@
 """The files that a command writes: refused before the work if they cannot be, and saved after it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from os.path import realpath
 from pathlib import Path
 
 from ..tiles.errors import OutputError
-from ..tiles.files import check_writable
+from ..tiles.files import PathLike, check_writable
 from ..tiles.pictures import LOSSLESS_SUFFIXES
 from ..tiles.tileset import TileSet
 from .terminal import note
@@ -14,21 +15,20 @@ BOARDS = (*PICTURES, ".tmj", ".csv")
 BATCHES = (".json", ".csv", ".html")
 
 
-def check_outputs(paths: Sequence[Path], suffixes: Collection[str], inputs: Iterable[object] = ()) -> None:
-    """`inputs` are the files, or sets, that must not be overwritten."""
-    protected: set[Path] = set()
-    for source in inputs if paths else ():
-        if isinstance(source, TileSet):
-            protected |= {Path(part.rpartition("*")[0] or part).resolve() for part in source.name.split("+")}
-            protected |= {Path(source.name).resolve(), *(tile.origin.path for tile in source.tiles if tile.origin)}
-        elif isinstance(source, str):
-            protected.add(Path(source).resolve())
+def check_outputs(
+    paths: Sequence[Path], suffixes: Collection[str], tileset: TileSet | None = None, inputs: Sequence[str | None] = ()
+) -> None:
+    """No output may be one of the set's files, or one of `inputs`."""
     for path in paths:
         if path.suffix.lower() not in suffixes:
             raise OutputError(f"{path}: the name of this output must end in {', '.join(suffixes)}")
-        check_writable(path)
-        if path.resolve() in protected:
+        check_writable(tileset.spare(path) if tileset else path)
+        if any(is_same_file(path, source) for source in inputs):
             raise OutputError(f"{path}: this is an input of the command, and would be lost; choose another name")
+
+
+def is_same_file(first: PathLike, second: PathLike | None) -> bool:
+    return second is not None and realpath(first) == realpath(second)
 
 
 def check_picture_size(paths: Sequence[Path], tileset: TileSet, cells: int) -> None:

@@ -10,6 +10,7 @@ from . import options
 from .terminal import Exit, note, progress_bar, say, say_all, say_json, search_progress, table
 
 if TYPE_CHECKING:
+    from ..puzzles.answer import Answer
     from ..puzzles.question import Question
     from ..solver.enumeration import Tilings
 
@@ -26,7 +27,7 @@ def _ask(puzzle: str | None, keys: dict[str, Any], outputs: list[Path], suffixes
     from .outputs import check_outputs, check_picture_size, show_notes
 
     question = ask(puzzle, **options.given(keys))
-    check_outputs(outputs, suffixes, [question.tileset])
+    check_outputs(outputs, suffixes, question.tileset)
     check_picture_size(outputs, question.tileset, question.frame.mask.size if question.frame else question.cells)
     show_notes(question.tileset)
     return question
@@ -67,17 +68,23 @@ def solve(puzzle: str | None, every: bool, limit: int | None, outputs: list[Path
             return _stream(solve_all(question, limit=limit, progress=progress, **search), outputs, as_json)
     with search_progress(search["time_limit"]) as progress:
         answer = solving.solve(question, progress=progress, **search)
-    # A picture of a partial board must not replace a finished one.
-    kept = [
-        path
-        for path in outputs
-        if path.suffix.lower() != ".json" and (not answer.board or (answer.partial and path.exists()))
-    ]
+    kept = [path for path in outputs if not _is_worth_saving(answer, path, keys["start"])]
     save_all([path for path in outputs if path not in kept], answer.save)
     say_json(answer.to_json()) if as_json else show_answer(answer)
     for path in kept:
         note(f"There is no tiling to save, so {path} is not written.")
     return _EXITS[answer.status]
+
+
+def _is_worth_saving(answer: "Answer", path: Path, start: str | None) -> bool:
+    """An answer without a tiling never replaces a picture, a map, or the board that it started from."""
+    from .outputs import is_same_file
+
+    if answer.board and not answer.partial:
+        return True
+    if path.suffix.lower() == ".json":
+        return not is_same_file(path, start)
+    return answer.partial and not path.exists()
 
 
 def _stream(tilings: "Tilings", outputs: list[Path], as_json: bool) -> int:
@@ -138,7 +145,7 @@ def count(puzzle: str | None, outputs: list[Path], as_json: bool, **keys: Any) -
 
 
 @click.command()
-@click.argument("result")
+@click.argument("result", type=click.Path(readable=False))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text.")
 def verify(result: str, as_json: bool) -> int:
     """Check a saved answer again, without a solver.

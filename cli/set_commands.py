@@ -10,7 +10,7 @@ from .terminal import note, say_json
 
 
 @click.command()
-@click.argument("source", metavar="SET", default="base")
+@click.argument("source", metavar="SET", default="base", shell_complete=options.set_names)
 @click.option("--export", type=Path, metavar="DIR", help="Write NAME.png for each tile and a tileset.toml.")
 @options.outputs("the contact sheet (.png, .webp) or the figures (.json)")
 @options.reading
@@ -30,7 +30,7 @@ def tiles(source: str, export: Path | None, outputs: list[Path], as_json: bool, 
     from .set_text import show_checkup
 
     tileset = load_set(source, **options.given(reading))
-    check_outputs(outputs, (*PICTURES, ".json"), [tileset])
+    check_outputs(outputs, (*PICTURES, ".json"), tileset)
     show_notes(tileset)
     checkup = check_up(tileset)
     if export:

@@ -85,7 +85,7 @@ def search_progress(time_limit: float | None) -> Iterator["Callable[[Progress], 
                 show(f"{progress.seconds:.0f} s: {progress.text}", progress.seconds, time_limit)
             elif not announced:
                 announced = True
-                note("Compiling the search for this machine. This happens once, and does not count as search time.")
+                note("Compiling a search loop for this machine. It is kept for next time, and is not search time.")
 
         yield report
 

@@ -104,7 +104,7 @@ def play_games_by(
 ) -> Batch:
     cores = Settings.of("auto", seed, jobs).cores
     records = run_games(partial(_play, terms), _seeds(seed, games), _GAMES_A_CHUNK, executor, cores, progress)
-    return Batch(terms.to_json() | {"seed": seed}, records, games)
+    return Batch(terms.to_json() | {"seed": int(seed)}, records, games)
 
 
 def compare_games(
@@ -139,7 +139,10 @@ def compare_games(
     if unproved := sum(not each.figures["proved"] for each in records):
         notes.append(f"In {unproved} of the games the exact result is not proved optimal, so the gap may be larger.")
     return Batch(
-        contest.terms.to_json() | {"objective": str(contest.question.objective), "seed": seed}, records, games, notes
+        contest.terms.to_json() | {"objective": str(contest.question.objective), "seed": settings.seed},
+        records,
+        games,
+        notes,
     )
 
 

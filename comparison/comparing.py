@@ -1,7 +1,6 @@
 """`compare`: one question put to the greedy placer and to the solver."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -93,7 +92,7 @@ class Comparison:
 
     def save(self, path: PathLike) -> None:
         """Write a report (.html), the figures (.json) or both boards side by side."""
-        target = Path(path)
+        target = self.game.terms.tileset.spare(path)
         if target.suffix.lower() == ".json":
             write_json(target, self.to_json())
         elif target.suffix.lower() == ".html":
@@ -121,6 +120,7 @@ def compare(
     <Answer optimal, tiles = 9>
     """
     contest, settings = Contest.of(puzzle, **options), Settings.of(engine, seed, jobs)
+    seed = settings.seed
     clock, started = Clock(time_limit, progress), perf_counter()
     game, question, found = contest.play(seed)
     greedy = Answer(question, "solved", "greedy", game.board, found.score, sequence=found.sequence)

@@ -3,14 +3,16 @@
 import multiprocessing
 import pickle
 import signal
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext
 from typing import TypeAlias, TypeVar
 
 Result = TypeVar("Result")
 OnGames: TypeAlias = Callable[[int, int], None] | None
 """Called with the number of games finished, and their total."""
+_CHUNKS_AHEAD = 256
 
 
 def run_games(
@@ -27,7 +29,7 @@ def run_games(
     results: list[Result] = []
     try:
         with nullcontext(executor) if executor or alone else _local_processes(min(cores, len(chunks))) as pool:
-            for finished in pool.map(job, chunks) if pool else map(job, chunks):
+            for finished in _in_order(pool, job, chunks) if pool else map(job, chunks):
                 results += finished
                 if progress:
                     progress(len(results), len(seeds))
@@ -35,6 +37,17 @@ def run_games(
         if not results:
             raise
     return results
+
+
+def _in_order(pool: Executor, job: Callable[[Sequence[int]], Result], chunks: Sequence[range]) -> Iterator[Result]:
+    """Like `Executor.map`, but only a few chunks ahead, so that an interruption leaves little work behind."""
+    under_way: deque[Future[Result]] = deque()
+    for chunk in chunks:
+        under_way.append(pool.submit(job, chunk))
+        if len(under_way) > _CHUNKS_AHEAD:
+            yield under_way.popleft().result()
+    while under_way:
+        yield under_way.popleft().result()
 
 
 def _can_be_sent(job: object) -> bool:

@@ -93,7 +93,7 @@ class Game:
         elif suffix == ".gif":
             from ..tiles.drawing.animation import write_animation
 
-            write_animation(self.board, self.placements, Path(path))
+            write_animation(self.board, self.placements, self.terms.tileset.spare(path))
         else:
             self.board.save(path)
 
@@ -104,7 +104,7 @@ def play(tiles: SetSource = "golf", *, seed: int = 0, **options: Any) -> Game:
     >>> play(seed=1).placed
     85
     """
-    return play_by(game_terms(tiles, **options), seed)
+    return play_by(game_terms(tiles, **options), int(seed))
 
 
 def play_by(terms: Terms, seed: int) -> Game:

@@ -82,7 +82,7 @@ class Inspection:
         if Path(path).suffix.lower() == ".json":
             write_json(Path(path), self.to_json())
         else:
-            write_picture(self.picture(), Path(path))
+            write_picture(self.picture(), self.board.tileset.spare(path))
 
     def to_json(self) -> dict[str, Any]:
         document: dict[str, Any] = {"format": 1, "width": self.board.width, "height": self.board.height}

@@ -63,7 +63,7 @@ def place(
     copies = copies_left(laid)
     if in_stock := copies[index]:
         copies[index] = in_stock - 1
-    option, forced = choose(options, Situation(table, copies, Random(seed)), ranking)
+    option, forced = choose(options, Situation(table, copies, Random(int(seed))), ranking)
     move = move_of(option, table)
     table.lay(*option)
     left, top = (0, 0) if laid.wrap else (min(axis) for axis in zip(*table.laid))

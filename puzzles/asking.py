@@ -16,7 +16,7 @@ from ..tiles.keys import checked, read_toml, tidy_keys
 from ..tiles.reading import Reading
 from ..tiles.tileset import TileSet
 from .answer import Answer
-from .boards import load_board
+from .boards import BoardSource, is_picture, load_board
 from .building import build_question, checked_pins
 from .catalogue import find_puzzle, load_relative
 from .keys import Keys, parse_cell
@@ -48,31 +48,38 @@ def ask(puzzle: Puzzle = None, **options: Any) -> Question:
             """A path in a file is relative to that file."""
             return path.parent if path and key not in given else Path()
 
-        if not isinstance(keys.tiles, str | os.PathLike | TileSet | None):
+        start = _start_source(keys, folder_of("start"))
+        if not isinstance(keys.tiles, str | os.PathLike | Image.Image | TileSet | None):
             raise InputError('tiles: expected the name or the path of a set, such as "base+inns"')
-        tileset = load_relative(
-            "base" if keys.tiles is None else keys.tiles, Reading(**keys.given()), folder_of("tiles")
-        )
+        if keys.tiles is None and start is not None and not is_picture(start):
+            tileset = load_board(start).tileset  # A board or a saved answer knows its own set.
+        else:
+            source = "base" if keys.tiles is None else keys.tiles
+            tileset = load_relative(source, Reading(**keys.given()), folder_of("tiles"))
         question = build_question(keys, tileset)
         with located("start"):
-            return question if keys.start is None else _with_start(question, keys, folder_of("start"))
+            return question if start is None else _with_start(question, keys, start)
 
 
-def _with_start(question: Question, keys: Keys, folder: Path) -> Question:
+def _start_source(keys: Keys, folder: Path) -> BoardSource | None:
+    if not isinstance(keys.start, str | os.PathLike | Image.Image | Board | Answer | None):
+        raise InputError("start: expected a board picture, a saved answer or the name of a tile")
+    return folder / keys.start if isinstance(keys.start, str) else keys.start
+
+
+def _with_start(question: Question, keys: Keys, start: BoardSource) -> Question:
     frame, tileset = question.frame, question.tileset
     # Without a frame, leave the figure room to grow north and west.
     width, height = (frame.width, frame.height) if frame else (isqrt(question.cells) + 2,) * 2
     if isinstance(keys.start, str) and keys.start in (tile.name for tile in tileset.tiles):
         board, centred = Board.of(tileset, [Placement(0, 0, keys.start)]), (width // 2, height // 2)
-    elif isinstance(keys.start, str | os.PathLike | Image.Image | Board | Answer):
-        board = load_board(folder / keys.start if isinstance(keys.start, str) else keys.start, tileset)
+    else:
+        board = load_board(start, tileset)
         if (board.width, board.height) != (width, height):
             board = board.tight()
         if frame and (board.width > width or board.height > height):
             raise InputError(f"the board is {board.width}x{board.height}, larger than the {width}x{height} frame")
         centred = max(0, width - board.width) // 2, max(0, height - board.height) // 2
-    else:
-        raise InputError("expected a board picture, a saved answer or the name of a tile")
     left, top = centred if keys.start_at is None else parse_cell(keys.start_at)
     pins = [TilePin(left + x, top + y, tile, turns) for x, y, tile, turns in board]
     return replace(question, pins=checked_pins([*pins, *question.pins], frame, tileset))

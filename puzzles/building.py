@@ -5,7 +5,7 @@ from math import isqrt
 
 from ..tiles.errors import InputError, find_name, located
 from ..tiles.keys import parse_size
-from ..tiles.limits import CELLS
+from ..tiles.limits import CELLS, REGION_CELLS
 from ..tiles.tileset import TileSet
 from .frame import Frame
 from .keys import Keys, parse_apart, parse_count, parse_maximize, parse_pins, parse_table, parse_weight, words
@@ -37,6 +37,8 @@ def build_question(keys: Keys, tileset: TileSet) -> Question:
     if keys.order is not None and (minimums or keys.use_all or not frame):
         raise InputError("order settles which tiles are used, so it contradicts use_all, minimum counts and size = any")
     given = {"tiles": keys.tiles, "size": keys.size or keys.shape, "border": keys.border, "fill": keys.fill}
+    if keys.closed or keys.connected or (objective and objective.terrain):
+        REGION_CELLS.check(frame.cells if frame else tileset.total or 0)
     return Question(
         tileset,
         frame,

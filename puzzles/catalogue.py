@@ -7,19 +7,23 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from PIL import Image
+
 from ..tiles.combining import add, multiply
 from ..tiles.errors import InputError, located, unknown_name
 from ..tiles.files import PathLike, read_text
 from ..tiles.keys import checked
+from ..tiles.pictures import PictureSource
 from ..tiles.planted import planted_set
 from ..tiles.readers.any_file import read_set
 from ..tiles.readers.pairs import parse_pairs
+from ..tiles.readers.tileset_toml import read_sheet_image
 from ..tiles.reading import Reading
 from ..tiles.tileset import TileSet
 
 SETS = Path(__file__).parent / "sets"
 EXAMPLES = Path(__file__).parent / "examples"
-SetSource: TypeAlias = TileSet | PathLike
+SetSource: TypeAlias = TileSet | PictureSource
 
 _MULTIPLE = re.compile(
     r"(?P<set>.+?)\s*[*\u00d7]\s*(?P<factor>[0-9]{1,12})|(?P<before>[0-9]{1,12})\s*\*\s*(?P<after>.+)"
@@ -36,7 +40,7 @@ def examples() -> dict[str, str]:
 
 
 def load_set(source: SetSource = "base", **options: Any) -> TileSet:
-    """A set by its built-in name or its path, or a sum or multiple of those. `options` say how to read files.
+    """A set by its name or path, a sum or multiple of those, or a sheet as an image. `options` say how to read it.
 
     >>> load_set("base*2+inns")
     <TileSet base*2+inns: 41 types, 162 tiles>
@@ -50,6 +54,8 @@ def load_relative(source: SetSource, reading: Reading, folder: Path) -> TileSet:
         if reading.given():
             raise InputError(f"{', '.join(reading.given())}: give this to load_set; the set is already read")
         return source
+    if isinstance(source, Image.Image):
+        return replace(read_sheet_image(source, reading), reading=reading)
     if not isinstance(source, str):
         return replace(_read_file(folder / source, reading), name=os.fspath(source), reading=reading)
     parts = [_load_term(term, reading, folder) for term in _terms(source, folder)]

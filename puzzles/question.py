@@ -103,7 +103,7 @@ class Question:
         }
         return frozenset(rule for rule, present in asked.items() if present)
 
-    @property
+    @cached_property
     def cells(self) -> int:
         return self.frame.cells if self.frame else self.tileset.total or 0
 
@@ -126,7 +126,7 @@ class Question:
             ranges.append((least, max(least, self.cells if tile.count is None else min(tile.count, self.cells))))
         return ranges
 
-    @property
+    @cached_property
     def fills_frame(self) -> bool:
         """Whether no cell can stay empty, by the rule or because so many tiles must be used."""
         return self.frame is not None and (self.fill_all or sum(n for n, _ in self.count_ranges) >= self.cells)

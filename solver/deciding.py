@@ -25,7 +25,7 @@ class Settings:
     def of(cls, engine: str, seed: int, jobs: int | None, more_engines: tuple[str, ...] = ()) -> "Settings":
         if seed < 0 or (jobs is not None and jobs < 1):
             raise InputError("the seed cannot be negative, and jobs must be at least 1")
-        return cls(find_name("engine", engine, ["auto", *ENGINES, *more_engines]), seed, jobs)
+        return cls(find_name("engine", engine, ["auto", *ENGINES, *more_engines]), int(seed), jobs)
 
     @property
     def cores(self) -> int:

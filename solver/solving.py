@@ -38,7 +38,7 @@ def solve(
         # Explaining may take about as long again as the proof did.
         seconds = max(1.5, clock.seconds)
         answer = replace(answer, proof=explain(question, settings, clock.part(seconds), seconds / 2))
-    if answer.status in ("solved", "optimal") and settings.engine in ("auto", "local"):
+    if answer.status in ("solved", "optimal"):
         answer = _varied(answer, seed, clock)
     return finished(answer, seed, clock)
 
@@ -46,7 +46,7 @@ def solve(
 def finished(answer: Answer, seed: int, clock: Clock) -> Answer:
     """The answer with its time and seed, and with the reason if it stopped short."""
     unsettled = answer.status == "unknown" or (answer.status == "solved" and answer.value is not None)
-    stats = {**answer.stats, "seed": seed} | ({"stopped": clock.why_it_stopped()} if unsettled else {})
+    stats = {**answer.stats, "seed": int(seed)} | ({"stopped": clock.why_it_stopped()} if unsettled else {})
     question, board = answer.question, answer.board
     board = board.tight() if board and not question.frame and not question.pins else board
     return replace(answer, board=board, seconds=clock.seconds, stats=stats)

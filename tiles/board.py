@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
@@ -105,7 +104,7 @@ class Board:
         from .spreadsheets import write_grid
         from .tiled_map import write_tiled_map
 
-        target = Path(path)
+        target = self.tileset.spare(path)
         if writer := {".csv": write_grid, ".tmj": write_tiled_map}.get(target.suffix.lower()):
             writer(self, target)
         else:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from .files import PathLike, write_json
-from .pictures import write_picture
 from .tile import SIDES, opposite, turn_sides
 from .tileset import TileSet
 
@@ -33,7 +32,7 @@ class Checkup:
         if Path(path).suffix.lower() == ".json":
             write_json(Path(path), self.to_json())
         else:
-            write_picture(self.tileset.picture(), Path(path))
+            self.tileset.save(path)
 
     def to_json(self) -> dict[str, Any]:
         tileset = self.tileset

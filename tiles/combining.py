@@ -43,6 +43,7 @@ def add(first: TileSet, second: TileSet) -> TileSet:
         patterns={**first.patterns, **second.patterns} if first.patterns and second.patterns else {},
         colours={**second.colours, **first.colours},
         doubtful=first.doubtful | second.doubtful,
+        files=first.files | second.files,
         notes=first.notes + second.notes,
     )
 

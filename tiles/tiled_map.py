@@ -81,6 +81,6 @@ def _write_sheet(tileset: TileSet, path: Path) -> list[Origin]:
     image = Image.new("RGBA", (columns * size, rows * size))
     for position, picture in enumerate(art):
         image.paste(to_image(picture), (position % columns * size, position // columns * size))
-    write_picture(image, path)
+    write_picture(image, tileset.spare(path))
     sheet = Sheet(image.width, image.height, columns, rows)
     return [Origin(path.resolve(), position, sheet) for position in range(len(art))]

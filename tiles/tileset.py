@@ -1,15 +1,18 @@
 """A tile set: its tiles, which labels fit which, and what it says about how it is used."""
 
+import os
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from PIL import Image
 
-from .errors import InputError, find_name, unknown_name
+from .errors import InputError, OutputError, find_name, unknown_name
+from .files import PathLike
 from .limits import COPIES, TILE_TYPES
-from .pictures import hex_of, png_bytes
+from .pictures import hex_of, png_bytes, write_picture
 from .pixels import Pattern
 from .reading import Reading
 from .tile import SIDES, Segments, Tile
@@ -34,6 +37,8 @@ class TileSet:
     doubtful: frozenset[tuple[str, int]] = field(default=frozenset(), compare=False)
     """The tile and side of each label that may have been misread."""
     notes: tuple[str, ...] = field(default=(), compare=False)
+    files: frozenset[Path] = field(default=frozenset(), compare=False)
+    """The user's files that it was read from."""
     reading: Reading = field(default_factory=Reading, compare=False)
 
     def __post_init__(self) -> None:
@@ -59,6 +64,16 @@ class TileSet:
         from .drawing.contact_sheet import draw_contact_sheet
 
         return draw_contact_sheet(self)
+
+    def save(self, path: PathLike) -> None:
+        """Write the contact sheet."""
+        write_picture(self.picture(), self.spare(path))
+
+    def spare(self, path: PathLike) -> Path:
+        """The path of an output, unless writing it would destroy one of the set's own files."""
+        if Path(os.path.realpath(path)) in self.files:
+            raise OutputError(f"{path}: the tiles were read from this file, and it would be lost; choose another name")
+        return Path(path)
 
     def partner(self, label: str) -> str:
         """The label that fits this one."""

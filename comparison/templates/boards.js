@@ -113,12 +113,7 @@ class BoardView {
   }
 }
 
-async function start() {
-  for (const tile of data.tiles.filter(Boolean)) {
-    tile.segments = atob(tile.segments);
-    tile.image = Object.assign(new Image(), { src: `data:image/png;base64,${tile.picture}` });
-    await tile.image.decode();
-  }
+function start() {
   const greedy = new BoardView("greedy");
   new BoardView("exact");
   const slider = document.getElementById("replay");
@@ -137,4 +132,8 @@ async function start() {
   document.body.dataset.ready = "true";
 }
 
-start();
+for (const tile of data.tiles.filter(Boolean)) {
+  tile.segments = atob(tile.segments);
+  tile.image = Object.assign(new Image(), { src: `data:image/png;base64,${tile.picture}` });
+}
+addEventListener("load", start); // It waits for the pictures.

@@ -3,6 +3,7 @@
 Every step goes from one valid tiling to another, so it can stop at any time.
 """
 
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from .survey import GlobalRules, global_rules, survey
 _WIDEST_BLOCK = 6
 _TRIES_A_CELL = 6
 _ROUNDS = 60
+_LATITUDE = 0.3
+"""How much further from the weights a step may typically lead, so that the map keeps moving."""
 _MOST_WORK = 300_000_000
 """Pieces looked at, in all: about a second."""
 
@@ -28,6 +31,8 @@ class _Pot(NamedTuple):
     used: Ints
     appeal: NDArray[np.float64]
     """By piece: how likely it is to be tried first."""
+    wanted: NDArray[np.float64]
+    """By lot: its share of the board, in tiles."""
     block: Ints
     before: Ints
     odds: NDArray[np.float64]
@@ -38,22 +43,26 @@ class _Pot(NamedTuple):
 def stir(problem: Problem, layout: Ints, seed: int) -> Work:
     """Change `layout` in place, from one valid tiling to another with the same score."""
     rules, whole = local_rules(problem), global_rules(problem)
-    working = np.append(layout, rules.blank + 1).astype(np.int32)
+    weights, turns = tile_weights(problem), np.diff(rules.first_piece)[problem.lot_of]
     used = np.bincount(rules.lot_of[layout], minlength=len(rules.most)).astype(np.int32)
-    weights = tile_weights(problem)
-    wanted = weights / weights.sum() * used[:-1].sum()
-    size, turns = _WIDEST_BLOCK**2, np.diff(rules.first_piece)[problem.lot_of]
-    scratch = np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros((size, problem.blank))
     pot = _Pot(
-        problem.frame.numbers, working, used, np.zeros(problem.blank), *scratch, new_dice(np.random.default_rng(seed))
+        problem.frame.numbers,
+        layout=np.append(layout, rules.blank + 1).astype(np.int32),
+        used=used,
+        appeal=np.zeros(problem.blank),
+        wanted=weights / weights.sum() * used[:-1].sum(),
+        block=np.zeros(_WIDEST_BLOCK**2, np.int32),
+        before=np.zeros(_WIDEST_BLOCK**2, np.int32),
+        odds=np.zeros((_WIDEST_BLOCK**2, problem.blank)),
+        dice=new_dice(np.random.default_rng(seed)),
     )
     steering = np.ones(len(weights))
     for _ in range(_ROUNDS):
         pot.appeal[:] = (weights * steering)[problem.lot_of] / turns
-        _stir_blocks(rules, whole, pot, 1 + problem.cells // 8, _MOST_WORK // _ROUNDS)
+        _stir_blocks(rules, whole, pot, 50 + problem.cells // 8, _MOST_WORK // _ROUNDS)
         # A tile that is hard to fit turns up less often than it is tried, so it is tried more.
-        steering = np.clip(steering * ((wanted + 1) / (used[:-1] + 1)) ** 0.4, 1e-3, 1e3)
-        layout[:] = working[:-1]
+        steering = np.clip(steering * ((pot.wanted + 1) / (used[:-1] + 1)) ** 0.2, 1e-2, 1e2)
+        layout[:] = pot.layout[:-1]
         yield 0.02
 
 
@@ -62,9 +71,11 @@ def _stir_blocks(rules: LocalRules, whole: GlobalRules, pot: _Pot, blocks: int, 
     flawless = survey(rules, whole, pot.layout)
     for _ in range(blocks):
         size = _choose_block(rules, pot)
+        bearable = _distance(pot) - _LATITUDE * log(1 - chance(pot.dice))
         loss = _lift(rules, pot, size)
         laid, tries = _retile(rules, pot, size)
-        if laid < size or not _is_as_good(rules, pot, size, loss) or survey(rules, whole, pot.layout) != flawless:
+        keeps_counts = laid == size and _is_as_good(rules, pot, size, loss) and _distance(pot) <= bearable
+        if not keeps_counts or survey(rules, whole, pot.layout) != flawless:
             _put_back(rules, pot, size)
         work -= tries * len(pot.appeal) + 4 * len(whole.seen)
         if work < 0:
@@ -73,13 +84,22 @@ def _stir_blocks(rules: LocalRules, whole: GlobalRules, pot: _Pot, blocks: int, 
 
 @inlined
 def _is_as_good(rules: LocalRules, pot: _Pot, size: int, loss: int) -> bool:
-    """Whether the new block keeps the minimum counts, and costs the objective what the old one did."""
+    """Whether the new block keeps the minimum counts and the objective."""
     for step in range(size):
-        cell, lot = pot.block[step], rules.lot_of[pot.before[step]]
+        cell, old = pot.block[step], pot.before[step]
         loss -= rules.loss[rules.place_of[cell], pot.layout[cell]]
-        if pot.used[lot] < rules.least[lot]:
+        if pot.used[rules.lot_of[old]] < rules.least[rules.lot_of[old]]:
             return False
     return loss == 0
+
+
+@inlined
+def _distance(pot: _Pot) -> float:
+    """How far the tiles' numbers are from those wanted, as a chi-squared sum."""
+    distance = 0.0
+    for lot in range(len(pot.wanted)):
+        distance += (pot.used[lot] - pot.wanted[lot]) ** 2 / (pot.wanted[lot] + 1)
+    return distance
 
 
 @inlined

@@ -68,6 +68,8 @@ def test_a_bad_board_gets_one_line(cli, golf, change, message):
         "place board.png missing.png -o out.png",
         "place board.png golf/01.png -o out.jpg",
         "place board.png golf/01.png -o golf/01.png",
+        "place board.png 03 --tiles golf/ -o golf/02.png",
+        "solve --tiles base*2000 --size 317x316 --closed city",
         "inspect board.png -o board.png",
         "tiles golf/ -o golf/02.png",
         "solve --tiles random:12x12:labels=9 -o missing/out.png",
@@ -123,14 +125,19 @@ def test_all_streams_one_document(cli):
 def test_a_saved_answer_serves_as_a_board(cli):
     cli("tiles", "base", "--export", "tiles")
     cli("solve", "--size", "3x3", "-o", "answer.json")
-    assert cli("place", "answer.json", "tiles/B.png", "-o", "more.png").code in (0, 1)
+    assert cli("place", "answer.json", "tiles/B.png", "-o", "more.png").code == 0
     assert cli("inspect", "answer.json", "--tile", "B", "--json", "-o", "seen.png").json["placements"]
     assert cli("solve", "--size", "5x5", "--start", "answer.json", "--border", "open").code == 0
+    assert cli("solve", "--size", "9x8", "--start", "answer.json", "-o", "answer.json").code == 1
+    assert cli("inspect", "answer.json", "--json").json["placed"] == 9
+    cli("solve", "--tiles", "golf", "--size", "3x3", "-o", "golf.json")
+    assert cli("solve", "--size", "5x5", "--start", "golf.json", "--json").json["question"]["tiles"] == "golf"
 
 
 def test_names_stay_text_in_the_terminal_and_in_csv(cli):
-    Path("pieces.txt").write_text("=SUM(1) \x1b[31mred a a\n")
-    assert "\x1b" not in cli("solve", "--tiles", "pieces.txt", "-o", "map.csv").out
+    Path("tileset.toml").write_text('[tiles."=SUM(1)\\u001b[31m"]\nedges = ["a", "a", "a", "a"]\n')
+    ran = cli("solve", "--tiles", "tileset.toml", "--size", "1x1", "-o", "map.csv")
+    assert "\\x1b[31m" in ran.out
     assert next(csv.reader(Path("map.csv").read_text().splitlines()))[0].startswith("'=SUM")
 
 

@@ -60,6 +60,10 @@ def test_a_piece_list_as_people_save_it(text, tmp_path):
         ("0213\n213\n", "line 2.*leading zeros"),
         ("Test\nVRPR\nPPRR\nVVPP\n", "line 1.*title"),
         ("city road city road\ncity Road city road\n", "line 2.*spell them alike"),
+        ("side1,side2,side3,side4\nred,blue,red,red\n", "line 1.*title"),
+        ("The red blue puzzle\nred blue red red\nblue blue red red\n", "line 1.*title"),
+        ("VRPR 3\nRRPP 2\nRRRR\n", "line 1.*2 labels"),
+        ("a a a a\na a a a\0\n", "line 2.*control"),
         ("\n# nothing\n", "no tiles"),
     ],
 )

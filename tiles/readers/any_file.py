@@ -1,6 +1,7 @@
 """Which reader takes which file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError, located
@@ -23,6 +24,7 @@ def read_set(path: Path, reading: Reading) -> TileSet:
     with located(path):
         if path.suffix.lower() in (".tsx", ".tmx", ".tmj", ".json"):
             raise InputError("this kind of file holds no tile set; for a Tiled set, give its picture and --tile-size")
-        return (read_picture_folder if path.is_dir() else READERS.get(path.suffix.lower(), read_piece_list))(
-            path, reading
-        )
+        reader = read_picture_folder if path.is_dir() else READERS.get(path.suffix.lower(), read_piece_list)
+        tileset = reader(path, reading)
+    pictures = (tile.origin.path for tile in tileset.tiles if tile.origin)
+    return replace(tileset, files=frozenset((path.resolve(), *pictures)))

@@ -16,6 +16,7 @@ from ..pixels import has_corner_marks
 from ..tile import SIDES, STEPS, opposite, turn_sides
 from ..tileset import TileSet
 
+_SWAPPED = " (the board comes first, then the tile)"
 _NEEDS_A_SET = "tiles without them need --tiles SET"
 
 
@@ -77,7 +78,7 @@ def known_pictures(tileset: TileSet) -> dict[bytes, list[int]]:
 def check_lone_tile(pixels: Pixels) -> None:
     height, width = pixels.shape
     if width != height or width < 3:
-        raise InputError(f"a tile is a square of at least 3 pixels, but this picture is {width}x{height}")
+        raise InputError(f"a tile is a square of at least 3 pixels, but this picture is {width}x{height}{_SWAPPED}")
     if not has_corner_marks(pixels):
         raise InputError(f"a tile has a #ff00ff pixel in each corner, and this one does not; {_NEEDS_A_SET}")
     if (pixels == CLEAR).any():
@@ -104,7 +105,8 @@ def marked_tile_size(pixels: Pixels) -> int:
 def _empty_grid(pixels: Pixels, size: int) -> Grid:
     height, width = pixels.shape
     if width % size or height % size:
-        raise InputError(f"{width}x{height} pixels is not a whole number of {size}x{size} tiles")
+        hint = _SWAPPED if size > min(width, height) else ""
+        raise InputError(f"{width}x{height} pixels is not a whole number of {size}x{size} tiles{hint}")
     CELLS.check(pixels.size // size**2)
     return np.full((height // size, width // size), EMPTY, np.int32)
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from PIL import Image
+
 from ..errors import InputError, located
 from ..files import cause
 from ..limits import SET_PIXELS, TILE_TYPES
@@ -52,12 +54,12 @@ def read_folder(folder: Path, names: Mapping[str, str]) -> Pictures:
     return pictures
 
 
-def read_sheet(path: Path, reading: Reading) -> Pictures:
+def read_sheet(source: Path | Image.Image, reading: Reading) -> Pictures:
     """The tiles of a sheet, numbered in reading order from 0. Wholly transparent cells are gaps."""
     if (size := reading.tile_size) is None:
         raise InputError("a sheet of tiles needs --tile-size, and --margin and --spacing if it has them")
     margin, spacing = reading.margin or 0, reading.spacing or 0
-    width, height = picture_size(path)
+    width, height = picture_size(source)
     columns, rows = (_tiles_along(length, size, margin, spacing) for length in (width, height))
     if not (columns and rows):
         raise InputError(
@@ -66,13 +68,14 @@ def read_sheet(path: Path, reading: Reading) -> Pictures:
         )
     TILE_TYPES.check(columns * rows)
     SET_PIXELS.check(width * height)
-    pixels, pictures = read_picture(path), Pictures()
+    pixels, pictures = read_picture(source), Pictures()
     sheet = Sheet(width, height, columns, rows, margin, spacing)
     for position in range(columns * rows):
         y, x = (margin + n * (size + spacing) for n in divmod(position, columns))
         if (cell := pixels[y : y + size, x : x + size]).any():
             pictures.pixels[str(position)] = cell.copy()
-            pictures.origins[str(position)] = Origin(path.resolve(), position, sheet)
+            if isinstance(source, Path):
+                pictures.origins[str(position)] = Origin(source.resolve(), position, sheet)
     return pictures
 
 

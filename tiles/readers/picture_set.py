@@ -28,7 +28,7 @@ def label_pictures(name: str, pictures: Pictures, reading: Reading, colours: Map
             check_exact_reading(art, reading.crop or 0)
         has_segments = bool(colours) or all(map(has_corner_marks, art)) or is_flat(art)
         tileset = label_exactly(name, inner, colours, segments=has_segments)
-    tiles = (replace(t, picture=pictures.pixels[t.name], origin=pictures.origins[t.name]) for t in tileset.tiles)
+    tiles = (replace(t, picture=pictures.pixels[t.name], origin=pictures.origins.get(t.name)) for t in tileset.tiles)
     return replace(tileset, tiles=tuple(tiles), notes=pictures.notes)
 
 

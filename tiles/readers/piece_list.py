@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -103,22 +104,30 @@ def _header(line: _Line, rest: list[_Line]) -> tuple[int, ...] | None:
 
 def _is_title(line: _Line, rest: list[_Line]) -> bool:
     """A title has letters and does not look like the pieces below it. A mistyped piece does."""
-    pieces = [other for other in rest if len(other.labels) == 4 and other.compact == rest[-1].compact]
+    compact = rest[-1].compact
+    pieces = [other for other in rest if len(other.labels) == 4 and other.compact == compact]
     known = Counter(label for other in pieces for label in other.labels)
     if not pieces or not any(letter.isalpha() for letter in "".join(line.words)):
         return False
-    if 2 * sum(label in known for label in line.labels) >= len(line.labels) and line.compact == rest[-1].compact:
-        return False
-    if len(line.labels) != 4 or line.compact != rest[-1].compact:
-        return not all(label in known for label in line.labels)
-    if all(label.isdigit() for label in pieces[-1].labels) and not any(label in known for label in line.labels):
-        return sum(not label.isdigit() for label in known) <= 8 < len(pieces) or all(map(str.isdigit, known))
-    if not any(label in known for label in line.labels) and len(set(line.labels)) == 4 and min(known.values()) > 1:
-        raise line.error("shares no label with the pieces below; put # before a title, or move a piece further down")
+    if len(line.labels) != 4 or line.compact != compact:
+        return not _resembles_a_piece(line, known, compact)
+    strangers = {label for label in line.labels if label not in known}
+    if strangers == set(line.labels) and all(map(str.isdigit, known)) and not any(map(str.isdigit, strangers)):
+        return True
+    # In a real piece, most labels turn up again somewhere below.
+    if (len(strangers) == 4 and max(known.values()) > 1) or (len(strangers) > 1 and min(known.values()) > 1):
+        raise line.error("has labels that no other piece has; put # before a title, or move a piece further down")
     return False
 
 
+def _resembles_a_piece(line: _Line, known: Collection[str], compact: bool) -> bool:
+    readings = [line.labels, *(word for word in line.words if compact and len(word) == 4)]
+    return any(2 * sum(label in known for label in labels) >= len(labels) for labels in readings)
+
+
 def _edges(line: _Line, first: _Line, order: tuple[int, ...]) -> tuple[str, ...]:
+    if not "".join(line.words).isprintable():
+        raise line.error("has a control character or an invisible one")
     if len(line.labels) != 4:
         lost = line.compact and line.words[0].isdigit() and len(line.labels) < 4
         hint = " (a spreadsheet may have dropped leading zeros)" if lost else ""

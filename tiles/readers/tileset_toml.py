@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
+from PIL import Image
 
 from ..combining import renamed, with_even_contacts
 from ..errors import InputError, find_name, located
@@ -56,18 +57,23 @@ def read_picture_sheet(path: Path, reading: Reading) -> TileSet:
     return _build(path.parent, SetFile(sheet=path.name), reading)
 
 
+def read_sheet_image(image: Image.Image, reading: Reading) -> TileSet:
+    return _build(Path("the sheet"), SetFile(), reading, image)
+
+
 def read_tileset_toml(path: Path, reading: Reading) -> TileSet:
     return _build(path.parent, checked(read_toml(path), SetFile), reading)
 
 
-def _build(folder: Path, file: SetFile, reading: Reading) -> TileSet:
+def _build(folder: Path, file: SetFile, reading: Reading, image: Image.Image | None = None) -> TileSet:
     reading = reading.over(file)
     entries = {}
     for name, keys in file.tiles.items():
         with located(f"tile {name!r}"):
             entries[name] = checked(keys, TileEntry)
     files = {entry.file: name for name, entry in entries.items() if entry.file}
-    pictures = read_sheet(folder / file.sheet, reading) if file.sheet else read_folder(folder, files)
+    sheet = folder / file.sheet if file.sheet else image
+    pictures = read_sheet(sheet, reading) if sheet else read_folder(folder, files)
     colours = {name: _colour(name, text) for name, text in file.colours.items()}
     read = _read_pixels(pictures, entries, reading, colours)
     found = {tile.name: tile for tile in read.tiles} if read else {}
