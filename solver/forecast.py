@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..puzzles.frame import OUTSIDE
 from .budgets import Budgets
-from .problem import Ints, Layout, Problem, holds_a_pinned_tile
+from .problem import Ints, Layout, Problem
 
 _SAMPLE = 192
 _MOST_WORK = 100_000
@@ -71,9 +71,9 @@ def best_forecast(problem: Problem, by_rows: Forecast, seed: int) -> Forecast:
 
 
 def _orders(problem: Problem) -> Iterator[Ints]:
-    """Pinned tiles first. The first order is by rows along the frame's shorter side."""
+    """Pinned tiles first, then the cells that they hem in. The first order goes on by rows along the frame's shorter side."""
     ys, xs = np.nonzero(problem.frame.mask)
-    free = ~np.array([holds_a_pinned_tile(place) for place in problem.places])[problem.place_of]
+    hemmed_in = np.append(problem.pinned, False)[problem.frame.neighbours].sum(axis=1) > 2
     if problem.frame.width > problem.frame.height:
         xs, ys = ys, xs
     corners = [(xs, ys), (xs.max() - xs, ys), (xs, ys.max() - ys), (xs.max() - xs, ys.max() - ys)]
@@ -83,7 +83,7 @@ def _orders(problem: Problem) -> Iterator[Ints]:
         # Rows, and then the last few together, column by column.
         keys += [(y, x, np.minimum(y, y.max() - rest)) for rest in range(1, min(6, int(y.max())))]
         for key in keys:
-            yield np.lexsort((*key, free)).astype(np.int32)
+            yield np.lexsort((*key, ~hemmed_in, ~problem.pinned)).astype(np.int32)
 
 
 def _sample(problem: Problem, budgets: Budgets, order: Ints, seed: int) -> Forecast:

@@ -94,6 +94,11 @@ class Problem:
         unturned = self.question.tileset.segments()
         return [unturned[form >> 2].turned(form & 3) for form in self.forms.tolist()]
 
+    @cached_property
+    def pinned(self) -> NDArray[np.bool_]:
+        """By cell: whether a pin names its tile."""
+        return np.array([holds_a_pinned_tile(place) for place in self.places])[self.place_of]
+
     @property
     def border_label(self) -> int | None:
         """The label that must face out, if there is one."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...puzzles.question import Objective
 from ..findings import Findings
-from ..problem import Layout, Problem, holds_a_pinned_tile
+from ..problem import Layout, Problem
 from ..race import Work
 from .annealing import FLAWS, MOVES, TALLIES, State, anneal
 from .dealing import deal
@@ -50,7 +50,7 @@ def _state_of(problem: Problem, rules: LocalRules, layout: Layout, random: np.ra
     return State(
         layout=np.append(layout, rules.blank + 1).astype(np.int32),
         used=np.bincount(rules.lot_of[layout], minlength=len(rules.most)).astype(np.int32),
-        pinned=np.array([holds_a_pinned_tile(place) for place in problem.places])[problem.place_of],
+        pinned=problem.pinned,
         suspects=np.zeros(problem.cells, np.int32),
         is_suspect=np.zeros(problem.cells, bool),
         tally=np.zeros(TALLIES, np.int64),
