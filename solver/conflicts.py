@@ -1,6 +1,7 @@
 """Why a search found nothing: a small set of the user's own rules and pins that already conflict."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from ..puzzles.answer import Proof, Status
@@ -22,8 +23,13 @@ def explain(question: Question, settings: Settings, clock: Clock, seconds_a_try:
     """Drop demands, in halving batches, for as long as what remains is still proved impossible."""
 
     def status_without(dropped: list[_Demand], demands: list[_Demand]) -> Status:
-        rest = _asking_only(question, [demand for demand in demands if demand not in dropped])
-        return decide(rest, settings, clock.part(seconds_a_try)).status if clock.left else "unknown"
+        return status_with(tuple(demand for demand in demands if demand not in dropped))
+
+    @cache
+    def status_with(demands: tuple[_Demand, ...]) -> Status:
+        if not clock.left:
+            return "unknown"
+        return decide(_asking_only(question, demands), settings, clock.part(seconds_a_try)).status
 
     needed = asked = _demands(question)
     batch, minimal = max(1, len(needed) // 2), True
@@ -62,7 +68,7 @@ def _demands(question: Question) -> list[_Demand]:
     return demands
 
 
-def _asking_only(question: Question, demands: list[_Demand]) -> Question:
+def _asking_only(question: Question, demands: tuple[_Demand, ...]) -> Question:
     def items(field: str) -> tuple[Any, ...]:
         return tuple(demand.item for demand in demands if demand.field == field)
 

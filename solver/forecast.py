@@ -17,10 +17,12 @@ from ..puzzles.frame import OUTSIDE
 from .budgets import Budgets
 from .problem import Ints, Layout, Problem
 
-_SAMPLE = 192
+_SAMPLE, _WIDE_SAMPLE = 192, 16_000
+_WORTH_WIDENING = log(5e6)
+"""Nodes times pieces. So small a tree is gone through sooner than the compiled search is loaded."""
 _MOST_WORK = 100_000
 """Cells times pieces. Beyond it, rows are taken without a forecast."""
-_WORTH_CHOOSING = log(2e6)
+_WORTH_CHOOSING = log(2e7)
 """A smaller search is over before other orders could be sampled."""
 _VAST = log(1e15)
 
@@ -54,7 +56,15 @@ def forecast_by_rows(problem: Problem, seed: int) -> Forecast:
     rows = next(_orders(problem))
     if problem.cells * (problem.blank + 200) > _MOST_WORK:
         return Forecast(rows)
-    return _sample(problem, Budgets(problem), rows, seed)
+    budgets = Budgets(problem)
+    forecast = _sample(problem, budgets, rows, seed)
+    if (
+        forecast.tiling is None
+        and not forecast.exhaustive
+        and forecast.log_nodes + log(problem.blank) < _WORTH_WIDENING
+    ):
+        return _sample(problem, budgets, rows, seed, size=_WIDE_SAMPLE)
+    return forecast
 
 
 def best_forecast(problem: Problem, by_rows: Forecast, seed: int) -> Forecast:
@@ -71,7 +81,7 @@ def best_forecast(problem: Problem, by_rows: Forecast, seed: int) -> Forecast:
 
 
 def _orders(problem: Problem) -> Iterator[Ints]:
-    """Pinned tiles first, then the cells that they hem in. The first order goes on by rows along the frame's shorter side."""
+    """Pinned tiles first, then the cells that they hem in. The first order goes on by rows, the short way."""
     ys, xs = np.nonzero(problem.frame.mask)
     hemmed_in = np.append(problem.pinned, False)[problem.frame.neighbours].sum(axis=1) > 2
     if problem.frame.width > problem.frame.height:
@@ -86,7 +96,7 @@ def _orders(problem: Problem) -> Iterator[Ints]:
             yield np.lexsort((*key, ~hemmed_in, ~problem.pinned)).astype(np.int32)
 
 
-def _sample(problem: Problem, budgets: Budgets, order: Ints, seed: int) -> Forecast:
+def _sample(problem: Problem, budgets: Budgets, order: Ints, seed: int, size: int = _SAMPLE) -> Forecast:
     random = np.random.default_rng(seed)
     wants, step_of = problem.partner[problem.labels], np.argsort(order)
     laid = np.zeros((1, problem.cells), np.int16)
@@ -95,11 +105,12 @@ def _sample(problem: Problem, budgets: Budgets, order: Ints, seed: int) -> Forec
     for step, cell in enumerate(order.tolist()):
         place, around = problem.place_of[cell], problem.frame.neighbours[cell].tolist()
         pieces = np.flatnonzero(problem.allowed[place])
-        fits = np.ones((len(laid), len(pieces)), bool)
+        shown, wanted = np.zeros(len(pieces), np.int64), np.zeros(len(laid), np.int64)
         for side, other in enumerate(around):
             if other != OUTSIDE and step_of[other] < step:
-                fits &= wants[laid[:, other], side ^ 2][:, None] == problem.labels[pieces, side]
-        parents, chosen = np.nonzero(fits)
+                shown = shown << 16 | problem.labels[pieces, side]
+                wanted = wanted << 16 | wants[laid[:, other], side ^ 2]
+        parents, chosen = np.divmod(np.flatnonzero(wanted[:, None] == shown), len(pieces) or 1)
         pieces, later = (
             pieces[chosen],
             [s for s, other in enumerate(around) if other != OUTSIDE and step_of[other] > step],
@@ -110,9 +121,9 @@ def _sample(problem: Problem, budgets: Budgets, order: Ints, seed: int) -> Forec
         if not len(kept):
             return Forecast(order, np.cumsum(widenings), None, exhaustive)
         widenings.append(log(len(kept) / len(laid)))
-        if len(kept) > _SAMPLE:
+        if len(kept) > size:
             exhaustive = False
-            kept = kept[((np.arange(_SAMPLE) + random.random()) * (len(kept) / _SAMPLE)).astype(int)]
+            kept = kept[((np.arange(size) + random.random()) * (len(kept) / size)).astype(int)]
         laid, left, budget = laid[parents[kept]], left[parents[kept]], after[kept]
         laid[:, cell] = pieces[kept]
         left[np.arange(len(kept)), lots[kept]] -= 1

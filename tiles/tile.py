@@ -1,6 +1,7 @@
 """One tile: the labels of its sides and the segments that reach them."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -102,5 +103,10 @@ class Tile:
 
     def period(self) -> int:
         """How many different turns it has: 1, 2 or 4."""
-        unturned = self.form(0)
-        return next((turns for turns in (1, 2) if self.form(turns) == unturned), 4)
+        return _period(self.edges, self.segments)
+
+
+@lru_cache(maxsize=8192)
+def _period(edges: tuple[str, ...], segments: Segments | None) -> int:
+    tile = Tile("", edges, segments)
+    return next((turns for turns in (1, 2) if tile.form(turns) == tile.form(0)), 4)
