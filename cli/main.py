@@ -1,5 +1,6 @@
 """The `tilewright` command. Nothing heavy is imported until a command runs."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -77,6 +78,7 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> NoReturn:
     # No command multiplies matrices worth a thread, and starting the threads costs a tenth of a quick answer.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     sys.set_int_max_str_digits(0)  # Counts can be of any size.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
