@@ -11,8 +11,9 @@ from .flaws import LocalRules, clashes, flaws
 from .jit import Dice, chance, inlined, kernel, roll
 from .survey import QUARTERS, GlobalRules, survey
 
-SUSPECTS, FLAWS, LOSS, GLOBAL_FLAWS, REGION_SCORE, MOVES, TALLIES = range(7)
+SUSPECTS, FLAWS, LOSS, GLOBAL_FLAWS, REGION_SCORE, MOVES, SUSPECT_AT, FELLOW_AT, PARTNER_AT, TALLIES = range(10)
 _STOCK = -1
+_LONG, _MEAN_RUN = 4096, 64
 
 
 class State(NamedTuple):
@@ -25,7 +26,7 @@ class State(NamedTuple):
     """Cells that may have a flaw. Every flaw touches one of them."""
     is_suspect: NDArray[np.bool_]
     tally: NDArray[np.int64]
-    """The running totals named above."""
+    """The running totals and cursors named above."""
     dice: Dice
 
 
@@ -123,7 +124,7 @@ def _take_stock(rules: LocalRules, whole: GlobalRules, state: State) -> None:
 def _flawed_cell(rules: LocalRules, state: State) -> int:
     """A random cell with a flaw, or any cell if there is none. Suspects found innocent are let go."""
     while state.tally[SUSPECTS]:
-        at = roll(state.dice, state.tally[SUSPECTS])
+        at = _pick(state, SUSPECT_AT, state.tally[SUSPECTS])
         cell = int(state.suspects[at])
         piece, state.layout[cell] = state.layout[cell], rules.blank + 1
         guilty = flaws(rules, state.layout, cell, piece) or rules.loss[rules.place_of[cell], piece]
@@ -146,10 +147,20 @@ def _partner_of(rules: LocalRules, state: State, heat: Heat, cell: int) -> tuple
         return _STOCK, lot if state.used[lot] < rules.most[lot] else own
     # Two flaws far apart can only cancel if they are tried together.
     if state.tally[SUSPECTS] and not roll(dice, 4):
-        other = int(state.suspects[roll(dice, state.tally[SUSPECTS])])
+        other = int(state.suspects[_pick(state, FELLOW_AT, state.tally[SUSPECTS])])
     else:
-        other = roll(dice, len(state.pinned))
+        other = _pick(state, PARTNER_AT, len(state.pinned))
     return (_STOCK, own) if other == cell or state.pinned[other] else (other, int(rules.lot_of[state.layout[other]]))
+
+
+@inlined
+def _pick(state: State, cursor: int, length: int) -> int:
+    """A random index. Those of a long array come in runs, or most of each move would be a wait for memory."""
+    at = state.tally[cursor] + 1
+    if length < _LONG or at >= length or not roll(state.dice, _MEAN_RUN):
+        at = roll(state.dice, length)
+    state.tally[cursor] = at
+    return int(at)
 
 
 @inlined

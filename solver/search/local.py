@@ -6,7 +6,7 @@ from ...puzzles.question import Objective
 from ..findings import Findings
 from ..problem import Layout, Problem
 from ..race import Work
-from .annealing import FLAWS, MOVES, TALLIES, State, anneal
+from .annealing import FLAWS, MOVES, SUSPECTS, TALLIES, State, anneal
 from .dealing import deal
 from .flaws import LocalRules, local_rules
 from .jit import new_dice
@@ -38,6 +38,7 @@ def local_search(problem: Problem, findings: Findings, seed: int, lane: int = 0)
             # On a large board each look costs as much as many moves, so look only after real progress.
             fewest_flaws = state.tally[FLAWS] * (1 if problem.cells < moves else 0.5)
             findings.offer_partial(problem, _without_flaws(problem, state.layout[:-1]))
+        state.suspects[: state.tally[SUSPECTS]].sort()  # So that a run of suspects lies together in memory.
         findings.stats["moves"] += moves
         yield moves * seconds_a_move
 
