@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -8,6 +9,7 @@ from PIL import Image
 
 import tilewright
 from tilewright import InputError, LimitError, load_set
+from tilewright.tiles.drawing.contact_sheet import draw_contact_sheet
 from tilewright.tiles.pictures import colour_of, to_image, to_pixels, turned
 
 PIECES = "0 0 1 2\n0 0 2 1\n0 0 1 2\n1 2 0 0\n"
@@ -193,3 +195,10 @@ def test_the_check_up_of_the_base_set_and_of_a_faulty_one(tmp_path):
     faulty = tilewright.check_up(load_set(write(tmp_path, "pieces.txt", "Abbb\nbAbb\n"), pairs="case"))
     assert faulty.duplicates == [["Abbb", "bAbb"]]
     assert len(faulty.unfit) == 8
+
+
+def test_the_contact_sheet_tells_partners_apart(tmp_path):
+    plain = load_set(write(tmp_path, "pieces.txt", "AaAa\n"), pairs="case")
+    grey = replace(plain.tiles[0], picture=np.full((20, 20), FLAT[0], np.uint32))
+    one, other = (replace(plain, tiles=(replace(grey, edges=tuple(edges)),)) for edges in ("AaAa", "AaaA"))
+    assert draw_contact_sheet(one) != draw_contact_sheet(other)

@@ -37,6 +37,12 @@ def label_colours(tileset: TileSet) -> dict[str, str]:
     return colours
 
 
+def partner_dot(tileset: TileSet, label: str) -> str | None:
+    """What tells two partners apart: one has a light dot, the other a dark one."""
+    partner = tileset.partner(label)
+    return None if label == partner else "#ffffff" if label < partner else "#26262b"
+
+
 def distinct_colour(number: int) -> str:
     """Hues a golden angle apart, in three shades, so that the first few dozen can be told apart."""
     lightness, saturation = ((0.52, 0.68), (0.72, 0.75), (0.36, 0.6))[number // 5 % 3]
@@ -57,12 +63,11 @@ def _named_colour(label: str) -> str | None:
 
 
 def _triangles(tileset: TileSet, size: int) -> Mapping[str, Pixels]:
-    """For each label, a square whose top triangle shows it. Of two partners, one has a light dot, one a dark."""
+    """For each label, a square whose top triangle shows it."""
     squares = {}
     for label, colour in label_colours(tileset).items():
         square = Image.new("RGBA", (size, size), colour)
-        if label != tileset.partner(label):
-            dot = "#ffffff" if label < tileset.partner(label) else "#26262b"
+        if dot := partner_dot(tileset, label):
             ImageDraw.Draw(square).circle(((size - 1) / 2, size / 5), size / 11, fill=dot)
         squares[label] = to_pixels(square)
     return squares

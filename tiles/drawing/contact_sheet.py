@@ -1,12 +1,15 @@
 """The contact sheet: every tile of a set with its name, its count and the label of each side."""
 
 from math import ceil, sqrt
+from typing import TypeAlias
 
 from PIL import Image, ImageDraw
 
 from ..tileset import TileSet
-from .art import art_of, label_colours
+from .art import art_of, label_colours, partner_dot
 from .canvas import INK, MARGIN, WARNING, blank_page, comfortable_size, font, paste, shortened, tile_image
+
+Box: TypeAlias = tuple[int, int, int, int]
 
 _BAR = 5
 _KEY_ROW, _KEY_COLUMN, _MOST_KEYS = 22, 190, 48
@@ -17,13 +20,13 @@ def draw_contact_sheet(tileset: TileSet) -> Image.Image:
     size = comfortable_size(len(art[0]), 104 if len(art) <= 200 else 48)
     across, down = size + 36, size + 52
     columns = max(3, ceil(sqrt(1.4 * len(art))))
-    keys = [(label, colours[label]) for label in tileset.labels[:_MOST_KEYS]]
+    keys = tileset.labels[:_MOST_KEYS]
     keys_across = columns * across // _KEY_COLUMN
     top = MARGIN + _KEY_ROW * (ceil(len(keys) / keys_across) + bool(tileset.doubtful)) + 18
     page, draw = blank_page(2 * MARGIN + columns * across, top + ceil(len(art) / columns) * down)
-    for number, (label, colour) in enumerate(keys):
+    for number, label in enumerate(keys):
         x, y = MARGIN + 11 + number % keys_across * _KEY_COLUMN, MARGIN + number // keys_across * _KEY_ROW
-        draw.rectangle((x, y + 5, x + 22, y + 12), colour, INK)
+        _draw_bar(draw, (x, y + 5, x + 22, y + 12), colours[label], partner_dot(tileset, label))
         draw.text((x + 30, y), shortened(label, _KEY_COLUMN - 36, 14), INK, font(14))
     if tileset.doubtful:
         draw.text((MARGIN + 11, top - 38), "? marks a doubtful side: check it", WARNING, font(14))
@@ -31,13 +34,16 @@ def draw_contact_sheet(tileset: TileSet) -> Image.Image:
         x, y = MARGIN + 18 + number % columns * across, top + number // columns * down
         paste(page, tile_image(picture, size), x, y)
         for side, label in enumerate(tile.edges):
-            _draw_side(draw, _bar(x, y, size, side), colours[label], (tile.name, side) in tileset.doubtful)
+            bar = _bar(x, y, size, side)
+            _draw_bar(draw, bar, colours[label], partner_dot(tileset, label))
+            if (tile.name, side) in tileset.doubtful:
+                _mark_doubtful(draw, bar)
         caption = tile.name if tile.count is None else f"{tile.name}  x{tile.count}"
         draw.text((x + size / 2, y + size + 14), shortened(caption, across - 6, 14), INK, font(14), "mt")
     return page
 
 
-def _bar(x: int, y: int, size: int, side: int) -> tuple[int, int, int, int]:
+def _bar(x: int, y: int, size: int, side: int) -> Box:
     near, far = -2 - _BAR, size + 1
     start, end = size // 6, size - 1 - size // 6
     left, top, right, bottom = (
@@ -49,9 +55,13 @@ def _bar(x: int, y: int, size: int, side: int) -> tuple[int, int, int, int]:
     return x + left, y + top, x + right, y + bottom
 
 
-def _draw_side(draw: ImageDraw.ImageDraw, bar: tuple[int, int, int, int], colour: str, doubtful: bool) -> None:
+def _draw_bar(draw: ImageDraw.ImageDraw, bar: Box, colour: str, dot: str | None) -> None:
     draw.rectangle(bar, colour, INK)
-    if doubtful:
-        centre = (bar[0] + bar[2]) / 2, (bar[1] + bar[3]) / 2
-        draw.circle(centre, 9, WARNING, "white")
-        draw.text(centre, "?", "white", font(14), "mm")
+    if dot:
+        draw.circle(((bar[0] + bar[2]) / 2, (bar[1] + bar[3]) / 2), 4, dot, INK)
+
+
+def _mark_doubtful(draw: ImageDraw.ImageDraw, bar: Box) -> None:
+    """At the bar's end, clear of its dot."""
+    draw.circle(bar[2:], 9, WARNING, "white")
+    draw.text(bar[2:], "?", "white", font(14), "mm")
