@@ -14,6 +14,7 @@ from .survey import QUARTERS, GlobalRules, survey
 SUSPECTS, FLAWS, LOSS, GLOBAL_FLAWS, REGION_SCORE, MOVES, SUSPECT_AT, FELLOW_AT, PARTNER_AT, TALLIES = range(10)
 _STOCK = -1
 _LONG, _MEAN_RUN = 4096, 64
+"""A shorter array stays in the cache, and there runs only mix the tiles more slowly."""
 
 
 class State(NamedTuple):

@@ -10,7 +10,7 @@ from ..pictures import Pixels, colour_of, to_image, to_pixels
 from ..tileset import TileSet
 
 TRIANGLE_TILE_SIZE = 48
-_LINE = colour_of("#26262b")
+_LIGHT, _DARK = "#ffffff", "#26262b"
 _TERRAIN_LIKE = {"city": "#c9955c", "field": "#86b556", "road": "#efe8d6", "river": "#5b9bd5", "0": "#9a9aa0"}
 
 
@@ -40,7 +40,7 @@ def label_colours(tileset: TileSet) -> dict[str, str]:
 def partner_dot(tileset: TileSet, label: str) -> str | None:
     """What tells two partners apart: one has a light dot, the other a dark one."""
     partner = tileset.partner(label)
-    return None if label == partner else "#ffffff" if label < partner else "#26262b"
+    return None if label == partner else _LIGHT if label < partner else _DARK
 
 
 def distinct_colour(number: int) -> str:
@@ -77,7 +77,7 @@ def _four_triangles(squares: list[Pixels]) -> Pixels:
     size = len(squares[0])
     y, x = np.indices((size, size))
     top = (y < x) & (y < size - 1 - x)
-    picture = np.full((size, size), _LINE, np.uint32)
+    picture = np.full((size, size), colour_of(_DARK), np.uint32)
     for side, square in enumerate(squares):
         np.rot90(picture, side)[top & (y > 0)] = square[top & (y > 0)]
     return picture
