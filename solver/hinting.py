@@ -8,9 +8,9 @@ import numpy as np
 from ..puzzles.checking.tiling import Tiling
 from ..puzzles.frame import OUTSIDE
 from ..puzzles.question import Question
-from ..puzzles.rules.pins import TilePin
+from ..puzzles.rules.pins import pins_of
 from ..runtime.handle import Handle
-from .model.hints import hinted_layout, in_conflict
+from .model.hints import has_dead_hole, hinted_layout, in_conflict
 from .model.lowering import Flags
 from .model.problem import problem_of
 from .model.search_state import Found, verified
@@ -44,8 +44,9 @@ def _ever_fewer_pins(question: Question) -> Iterator[Question]:
     assert question.hint and layout is not None
     free, margin = (layout == problem.blank) | in_conflict(problem, layout), 1
     while free.any() and not free.all():
-        pins = (TilePin.of(each) for each in problem.board(np.where(free, problem.blank, layout)))
-        yield replace(question.with_rules(*pins), hint=None)
+        kept = np.where(free, problem.blank, layout)
+        if not has_dead_hole(problem, kept):
+            yield replace(question.with_rules(*pins_of(problem.board(kept))), hint=None)
         if np.array_equal(wider := _widened(question, free, margin), free):
             return
         free, margin = wider, 2 * margin

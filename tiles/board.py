@@ -48,9 +48,7 @@ class Board:
     def __iter__(self) -> Iterator[Placement]:
         """The placements, in reading order."""
         lying = [(each.tile.name, *each.orientation) for each in self.tileset.oriented]
-        ys, xs = np.nonzero(self.grid != EMPTY)
-        for x, y, number in zip(xs.tolist(), ys.tolist(), self.grid[ys, xs].tolist()):
-            yield Placement(x, y, *lying[number])
+        return (Placement(x, y, *lying[number]) for x, y, number in self.numbered())
 
     def _repr_png_(self) -> bytes:
         return png_bytes(self.picture())
@@ -62,6 +60,11 @@ class Board:
     @property
     def height(self) -> int:
         return int(self.grid.shape[0])
+
+    def numbered(self) -> Iterator[tuple[int, int, int]]:
+        """The x, the y and the number of each oriented tile, in reading order."""
+        ys, xs = np.nonzero(self.grid != EMPTY)
+        return zip(xs.tolist(), ys.tolist(), self.grid[ys, xs].tolist())
 
     def edges(self, placement: Placement) -> tuple[str, ...]:
         """A placement's labels as they lie: north, east, south, west."""

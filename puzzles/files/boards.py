@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
 from PIL import Image
 
 from ...runtime.arguments import type_checked
 from ...runtime.errors import InputError, VerificationError, located
 from ...tiles.board import Board
+from ...tiles.grid import EMPTY
 from ...tiles.mismatches import tolerated
 from ...tiles.painter.palette import COLOUR_NAMES
 from ...tiles.pictures import PictureSource, read_picture
@@ -117,7 +119,11 @@ def _in_terms_of(board: Board, tileset: TileSet) -> Board:
         # The labels of an XML's tiles are made up, and differ from one subset to the next.
         if own and own.edges != tile.edges and not own.tile.symmetry:
             raise InputError(f"its tile {tile.name!r} is not the one of that name in {tileset.name}")
-    return replace(Board.of(tileset, board, (board.width, board.height)), wrap=board.wrap)
+    numbers = np.full(len(board.tileset.oriented) + 1, EMPTY, np.int32)
+    for number in np.unique(board.grid[board.grid != EMPTY]).tolist():
+        tile, orientation, _ = board.tileset.oriented[number]
+        numbers[number] = tileset.number(tile.name, orientation)
+    return Board(tileset, numbers[board.grid], board.wrap)
 
 
 def _with_art(board: Board) -> Board:

@@ -23,7 +23,7 @@ from ...tiles.tileset import TileSet
 from ..answer import Answer
 from ..objectives.mismatches import FewestMismatches
 from ..question import Question
-from ..rules.pins import TilePin, with_pins
+from ..rules.pins import pins_of, with_pins
 from ..sets.catalogue import read_again
 from ..values import Words, parse_cell
 from .boards import BoardSource, is_picture, load_board
@@ -94,10 +94,10 @@ def _with_start(question: Question, keys: Keys, board: Board) -> Question:
     if frame and (board.width > width or board.height > height):
         raise InputError(f"the board is {board.width}x{board.height}, larger than the {width}x{height} frame")
     centred = max(0, width - board.width) // 2, max(0, height - board.height) // 2
-    if isinstance(keys.start, str) and keys.start in (each.tile for each in board if len(board) == 1):
+    if len(board) == 1 and keys.start == next(iter(board)).tile:
         centred = width // 2, height // 2
     left, top = centred if keys.start_at is None else parse_cell(keys.start_at)
-    pins = [TilePin(left + each.x, top + each.y, each.tile, each.orientation) for each in _erased(board, keys.erase)]
+    pins = pins_of(_erased(board, keys.erase), left, top)
     return with_pins(replace(question, tileset=replace(question.tileset, notes=board.tileset.notes)), pins)
 
 

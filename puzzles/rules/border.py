@@ -59,9 +59,9 @@ class Border(Rule):
     def lower(self, question: Question) -> Iterator[Primitive]:
         frame = question.fixed_frame()
         for side in range(4):
-            cells = set(frame.facing_out(side).tolist()) - set(
-                frame.along(side).tolist() if side in self.continued else ()
-            )
+            cells = set(frame.facing_out(side).tolist())
+            if side in self.continued:
+                cells.difference_update(frame.along(side).tolist())
             yield Allowed(list(cells), question.tileset.showing(side, self.label))
 
 

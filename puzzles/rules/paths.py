@@ -32,10 +32,9 @@ class Path(Rule):
             if not (match := re.fullmatch(f"(.+?)((?::{_CELL}){{2,}})", item, re.DOTALL)):
                 raise InputError(f"{item!r} is not a terrain and two or more cells, such as road:0,0:19,19")
             cells = tuple(map(parse_cell, match[2][1:].split(":")))
-            for x, y in (cell for cell in cells if cell not in frame):
-                raise InputError(
-                    f"{x},{y} is not a cell of the {frame.width}x{frame.height} frame; x and y count from 0"
-                )
+            if outside := [f"{x},{y}" for x, y in cells if (x, y) not in frame]:
+                size = f"{frame.width}x{frame.height}"
+                raise InputError(f"{outside[0]} is not a cell of the {size} frame; x and y count from 0")
             yield cls(find_terrain(question.tileset, match[1]), cells)
 
     def lower(self, question: Question) -> list[Primitive]:

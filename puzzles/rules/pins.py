@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ...runtime.errors import InputError, find_name
 from ...runtime.limits import CELLS
@@ -13,6 +14,9 @@ from ...tiles.tile import SIDES
 from ..primitives import Allowed, Primitive
 from ..question import Question, Rule
 from ..values import Words, parse_cell
+
+if TYPE_CHECKING:
+    from ...tiles.board import Board
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,12 @@ class EdgePin(Pin):
 
     def oriented(self, question: Question) -> frozenset[int]:
         return question.tileset.showing(self.side, self.label)
+
+
+def pins_of(board: "Board", left: int = 0, top: int = 0) -> list[TilePin]:
+    """One for each tile, with the board's top left cell there."""
+    lying = [(each.tile.name, each.orientation) for each in board.tileset.oriented]
+    return [TilePin(left + x, top + y, *lying[number]) for x, y, number in board.numbered()]
 
 
 def with_pins(question: Question, pins: Iterable[Pin]) -> Question:

@@ -6,6 +6,8 @@ from ...puzzles.frame import OUTSIDE
 from .lowering import Flags
 from .problem import Layout, Problem
 
+_ANY = -1
+
 
 def hinted_layout(problem: Problem) -> Layout | None:
     """It is blank where the hint has no tile, one that may not stand there, or a copy too many."""
@@ -30,3 +32,17 @@ def in_conflict(problem: Problem, layout: Layout) -> Flags:
         cells = cells[~link.holds(layout[cells], layout[link.others[cells]])]
         conflicts[cells] = conflicts[link.others[cells]] = True
     return conflicts
+
+
+def has_dead_hole(problem: Problem, layout: Layout) -> bool:
+    """Whether a cell that must be filled has no piece that matches the tiles round it."""
+    if not problem.full:
+        return False
+    holes = np.flatnonzero(layout == problem.blank)
+    around = np.append(layout, problem.blank)[problem.frame.neighbours[holes]]
+    wanted = np.vstack([problem.partner[problem.labels[:, [2, 3, 0, 1]]], [_ANY] * 4])[around, range(4)]
+    for cell_class, *labels in np.unique(np.column_stack([problem.class_of[holes], wanted]), axis=0):
+        fitting = ((problem.labels == labels) | np.equal(labels, _ANY)).all(axis=1)
+        if not (fitting & problem.allowed[cell_class]).any():
+            return True
+    return False

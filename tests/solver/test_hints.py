@@ -10,6 +10,8 @@ from generators import tiny_question
 import tilewright
 from tilewright.puzzles.files.hints import with_hint
 from tilewright.puzzles.rules.order import Order
+from tilewright.solver.model.hints import has_dead_hole, hinted_layout
+from tilewright.solver.model.problem import Problem
 
 
 def random_board(question, random):
@@ -46,6 +48,16 @@ def test_a_hint_that_answers_the_question_is_the_answer(knots):
 def test_a_new_pin_changes_only_the_cells_near_it(knots):
     other = next(tile.name for tile in knots.tileset.tiles if tile.name != list(knots)[7 * 14 + 7].tile)
     assert 1 <= changed(tilewright.solve(hint=knots, size="14x14", pins=f"7,7={other}", jobs=1).board, knots) <= 25
+
+
+def test_a_gap_that_nothing_fits_is_seen_without_a_search(knots):
+    own = list(knots)[7 * 14 + 7]
+    for tile in knots.tileset.tiles:
+        problem = Problem(tilewright.ask(hint=knots, size="14x14", pins=f"7,7={tile.name}"))
+        layout = hinted_layout(problem)
+        layout[7 * 14 + 7] = problem.blank
+        fits = any(each.tile is tile and each.edges == knots.edges(own) for each in knots.tileset.oriented)
+        assert has_dead_hole(problem, layout) != fits
 
 
 def test_a_smaller_hint_lies_in_the_middle(knots):
