@@ -10,15 +10,18 @@ from ..puzzles.frame import OUTSIDE
 from ..puzzles.question import Question
 from ..puzzles.rules.pins import pins_of
 from ..runtime.handle import Handle
+from ..runtime.scheduler import Finish, run_in_turns
 from .model.hints import has_dead_hole, hinted_layout, in_conflict
 from .model.lowering import Flags
 from .model.problem import problem_of
-from .model.search_state import Found, verified
+from .model.search_state import Found, SearchState, verified
 from .portfolio.deciding import Settings, decide
+from .portfolio.engines import is_map
 
 _SHARE = 0.25
 """Of the time limit, for all the tries together."""
 _SECONDS_A_TRY, _SECONDS_A_CELL = 2.0, 1e-4
+_LARGE_MAP = 2_500
 
 
 def start_from_hint(question: Question, settings: Settings, handle: Handle) -> Found | None:
@@ -31,10 +34,22 @@ def start_from_hint(question: Question, settings: Settings, handle: Handle) -> F
     for pinned in _ever_fewer_pins(question):
         if not tries.left:
             break
-        answer = decide(pinned, settings, tries.part(_SECONDS_A_TRY + _SECONDS_A_CELL * question.cells))
-        if answer.board and not answer.partial:
-            return verified(question, answer.board, None, "hint")
+        if found := _tried(pinned, settings, tries):
+            return verified(question, found.board, None, "hint")
     return None
+
+
+def _tried(pinned: Question, settings: Settings, handle: Handle) -> Found | None:
+    """On a large map, freeing more cells is quicker than proving that these are too few."""
+    from .portfolio.shares import opening_for
+
+    search = SearchState(pinned)
+    is_large_map = settings.engine == "auto" and pinned.cells > _LARGE_MAP and is_map(pinned)
+    if is_large_map and (opening := opening_for(pinned, search, settings.seed)):
+        run_in_turns(opening, Finish(), handle, jobs=1)
+    else:
+        decide(pinned, settings, handle.part(_SECONDS_A_TRY + _SECONDS_A_CELL * pinned.cells), search=search)
+    return search.best
 
 
 def _ever_fewer_pins(question: Question) -> Iterator[Question]:

@@ -50,6 +50,14 @@ def test_a_new_pin_changes_only_the_cells_near_it(knots):
     assert 1 <= changed(tilewright.solve(hint=knots, size="14x14", pins=f"7,7={other}", jobs=1).board, knots) <= 25
 
 
+def test_a_large_map_stays_like_its_hint_under_a_rule_on_regions():
+    keys = {"tiles": "countryside", "size": "60x60", "connected": "road", "jobs": 1}
+    board = tilewright.solve(**keys).board
+    answer = tilewright.solve(hint=board, pins=["20,20=water", "25,20=crossing"], **keys)
+    assert answer.engine == "hint"
+    assert 0 < changed(answer.board, board) < 1_000
+
+
 def test_a_gap_that_nothing_fits_is_seen_without_a_search(knots):
     own = list(knots)[7 * 14 + 7]
     for tile in knots.tileset.tiles:
