@@ -1,7 +1,8 @@
 """`ask`: a question from a file, a shipped example or keyword arguments."""
 
 import os
-from contextlib import nullcontext
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeGuard
 
@@ -11,8 +12,11 @@ from ...runtime.arguments import type_checked
 from ...runtime.errors import InputError, located
 from ...runtime.files import PathLike
 from ...runtime.schema import checked, read_toml, tidy_keys
+from ...tiles.reading import Reading
 from ...tiles.tileset import TileSet
 from ..question import Question
+from ..registry import OBJECTIVE_OPTIONS, SIGNS
+from ..restating import keys_of
 from ..sets.catalogue import find_puzzle
 from .building import build_question, named_set
 from .keys import AllKeys
@@ -28,38 +32,59 @@ def is_saved_answer(puzzle: Puzzle) -> TypeGuard[PathLike]:
 
 @type_checked
 def ask(puzzle: Puzzle = None, **options: Any) -> Question:
-    """The question of a TOML file, a shipped example or a saved answer. Keyword arguments win over the first two.
+    """The question of a TOML file, a shipped example or a saved answer. Keyword arguments win over its keys.
 
     >>> ask(size="7x7", border="open", pins=["3,3=D:0"]).cells
     49
     """
     given = tidy_keys({key: value for key, value in options.items() if value is not None}, AllKeys)
-    if is_saved_answer(puzzle):
-        from .answers import load_answer
-
-        if given:
-            raise InputError(f"{', '.join(given)}: the question of a saved answer is taken as it stands")
-        puzzle = load_answer(puzzle).question
     if isinstance(puzzle, Question):
         if given:
             raise InputError(f"{', '.join(given)}: give this to ask; the question is already made")
         return puzzle
-    path = None if puzzle is None else find_puzzle(puzzle)
-    with nullcontext() if puzzle is None else located(puzzle):
-        stated = tidy_keys(read_toml(path), AllKeys) if path else {}
-        if path and not stated:
+    if is_saved_answer(puzzle):
+        saved = _saved_question(Path(puzzle))
+        return _question(_keys_again(saved, given), given, Path()) if given else saved
+    if puzzle is None:
+        return _question({}, given, Path())
+    path = find_puzzle(puzzle)
+    with located(puzzle):
+        if not (stated := tidy_keys(read_toml(path), AllKeys)):
             raise InputError('it asks nothing; a question has keys such as size = "9x8"')
-        stated = {key: value for key, value in stated.items() if _RIVALS.get(key) not in given}
-        keys = checked(stated | given, AllKeys)
+        return _question(stated, given, path.parent)
 
-        def folder_of(key: str) -> Path:
-            """A path in a file is relative to that file."""
-            return path.parent if path and key not in given else Path()
 
-        if not isinstance(keys.tiles, str | os.PathLike | Image.Image | TileSet | None):
-            raise InputError('tiles: expected the name or the path of a set, such as "base+inns"')
-        if keys.start is None and keys.hint is None and "beside" not in keys.rule_values():
-            return build_question(keys, named_set(keys, folder_of("tiles")))
-        from .start import question_with_boards
+def _saved_question(path: Path) -> Question:
+    from .answers import load_answer
+    from .art import with_art
 
-        return question_with_boards(keys, folder_of)
+    question = load_answer(path).question
+    return replace(question, tileset=with_art(question.tileset, path))
+
+
+def _keys_again(saved: Question, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Its set is read already, unless another is given or it is to be read in another way."""
+    keys = keys_of(saved)
+    if given.keys() & SIGNS.keys():
+        keys = {key: value for key, value in keys.items() if key not in OBJECTIVE_OPTIONS}
+    reading = set(Reading.__struct_fields__)
+    if given.keys() & {"tiles", *reading}:
+        return keys
+    return {key: value for key, value in keys.items() if key not in reading} | {"tiles": saved.tileset}
+
+
+def _question(stated: Mapping[str, Any], given: Mapping[str, Any], folder: Path) -> Question:
+    """A path among the `stated` keys is relative to their file's `folder`."""
+
+    def folder_of(key: str) -> Path:
+        return Path() if key in given else folder
+
+    kept = {key: value for key, value in stated.items() if _RIVALS.get(key) not in given}
+    keys = checked({**kept, **given}, AllKeys)
+    if not isinstance(keys.tiles, str | os.PathLike | Image.Image | TileSet | None):
+        raise InputError('tiles: expected the name or the path of a set, such as "base+inns"')
+    if keys.start is None and keys.hint is None and "beside" not in keys.rule_values():
+        return build_question(keys, named_set(keys, folder_of("tiles")))
+    from .start import question_with_boards
+
+    return question_with_boards(keys, folder_of)

@@ -18,11 +18,12 @@ from ...tiles.painter.palette import COLOUR_NAMES
 from ...tiles.pictures import PictureSource, read_picture
 from ...tiles.readers.board_picture import check_seams, read_board, recognise_board
 from ...tiles.readers.tiled import SUFFIXES as TILED_SUFFIXES
-from ...tiles.reading import Reading
 from ...tiles.tileset import TileSet
 from ..answer import Answer
-from ..sets.catalogue import SetSource, is_builtin, load_set, load_stored
+from ..question import Question
+from ..sets.catalogue import SetSource, load_set
 from .answers import load_answer
+from .art import by_pixels, is_described_by_xml, source_of, without_art
 
 BoardSource: TypeAlias = Board | Answer | PictureSource
 GRID_SUFFIXES = (".csv", ".tsv")
@@ -41,25 +42,17 @@ def load_board(source: BoardSource, tiles: SetSource | None = None) -> Board:
     try:
         return _load(source, tileset)
     except InputError:
-        if tileset and _is_described_by_xml(tileset):
+        if tileset and is_described_by_xml(tileset):
             with suppress(InputError):
-                board = _load(source, _by_pixels(tileset))
+                board = _load(source, by_pixels(tileset))
                 note = f"the board breaks the XML of {tileset.name}, so its tiles are read by their pixels"
                 return replace(board, tileset=replace(board.tileset, notes=(note,)))
         raise
 
 
-def _is_described_by_xml(tileset: TileSet) -> bool:
-    return Path(tileset.name).expanduser().is_dir() and any(file.suffix == ".xml" for file in tileset.files)
-
-
-def _by_pixels(tileset: TileSet) -> TileSet:
-    """The set read again, passing over any XML that describes its folder."""
-    return load_stored(tileset.name, Reading(trust_reading=True).over(tileset.reading))
-
-
 def _load(source: BoardSource, tileset: TileSet | None) -> Board:
-    if isinstance(source, str | os.PathLike) and (read := _read_file(Path(source), tileset)) is not None:
+    file = Path(source) if isinstance(source, str | os.PathLike) else None
+    if file and (read := _read_file(file, tileset)) is not None:
         return read
     if is_picture(source):
         assert not isinstance(source, Board | Answer)
@@ -71,7 +64,7 @@ def _load(source: BoardSource, tileset: TileSet | None) -> Board:
     assert not isinstance(source, Image.Image)
     board, has_mismatches = (source, False) if isinstance(source, Board) else _board_of(source)
     with naming(source), tolerated(has_mismatches):
-        return check_seams(_in_terms_of(board, tileset) if tileset else _with_art(board))
+        return check_seams(_in_terms_of(board, tileset)) if tileset else _with_art(board, file)
 
 
 def _read_file(path: Path, tileset: TileSet | None) -> Board | None:
@@ -87,6 +80,14 @@ def _read_file(path: Path, tileset: TileSet | None) -> Board | None:
 
     mapped = tiled_board(path, tileset)
     return logged_board(path, tileset) if mapped is None else mapped
+
+
+def question_behind(source: BoardSource) -> Question | None:
+    """What a board was made for, if it comes as an answer."""
+    with suppress(InputError):
+        if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".json":
+            return load_answer(source).question
+    return source.question if isinstance(source, Answer) else None
 
 
 def is_picture(source: BoardSource) -> bool:
@@ -126,18 +127,8 @@ def _in_terms_of(board: Board, tileset: TileSet) -> Board:
     return Board(tileset, numbers[board.grid], board.wrap)
 
 
-def _with_art(board: Board) -> Board:
-    """A saved answer holds no pictures; take them from where its set was read, if it is still there."""
-    saved = board.tileset
-    if is_builtin(saved.name) or any(tile.picture is not None for tile in saved.tiles):
-        return board
+def _with_art(board: Board, file: Path | None) -> Board:
     try:
-        source = load_stored(saved.name, saved.reading)
-        if _is_described_by_xml(source) and not any(tile.symmetry for tile in saved.tiles):
-            source = _by_pixels(saved)
-        if any(tile.name in source.aliases for tile in saved.tiles):  # It counts turned copies apart, as 0.1.0 did.
-            return board
-        return check_seams(_in_terms_of(board, source.with_counts({tile.name: tile.count for tile in saved.tiles})))
+        return check_seams(_in_terms_of(board, source_of(board.tileset, file)))
     except InputError:
-        note = f"{saved.name} is no longer there, so its tiles are drawn as triangles; --tiles SET gives them their art"
-        return replace(board, tileset=replace(saved, notes=(note,)))
+        return check_seams(replace(board, tileset=without_art(board.tileset)))

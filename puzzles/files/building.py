@@ -57,11 +57,14 @@ def _defaults(question: Question) -> dict[str, Any]:
     spares_tiles = bool(objective and objective.spares_tiles)
     if not frame:
         return {"fill": "some", "use_all": not spares_tiles}
-    border = tileset.border
-    # The convention of Eternity-style lists, taken only where the numbers bear it out.
-    if border is None and tileset.turning and "0" in tileset.labels and tileset.totals()["0"] == frame.outer_sides:
-        border = "0"
-    return {"border": border, "fill": "some" if spares_tiles or (objective and objective.counts_tiles) else "all"}
+    may_leave_gaps = spares_tiles or (objective and objective.counts_tiles)
+    return {"border": own_border(tileset, frame), "fill": "some" if may_leave_gaps else "all"}
+
+
+def own_border(tileset: TileSet, frame: Frame) -> str | None:
+    """That of Eternity-style lists is a convention, which is taken only where the numbers bear it out."""
+    by_convention = tileset.border is None and tileset.turning and "0" in tileset.labels
+    return "0" if by_convention and tileset.totals()["0"] == frame.outer_sides else tileset.border
 
 
 def _is_any(keys: Keys) -> bool:

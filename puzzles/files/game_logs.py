@@ -54,7 +54,7 @@ def logged_board(path: Path, tileset: TileSet | None) -> Board | None:
             log = msgspec.json.decode(read_text(path, ANSWER_BYTES), type=_Log)
         except msgspec.DecodeError as error:
             raise InputError(f"not a game's log of format {FORMAT}: {error}") from None
-        board = check_seams(_final_board(log, tileset or _set_of(log)))
+        board = check_seams(_final_board(log, tileset or _set_of(log, path)))
         return board if tileset else _with_its_counts(board, log)
 
 
@@ -64,9 +64,9 @@ def _is_log(path: Path) -> bool:
     return False
 
 
-def _set_of(log: _Log) -> TileSet:
+def _set_of(log: _Log, path: Path) -> TileSet:
     try:
-        return load_stored(log.tiles, Reading(**log.given()))
+        return load_stored(log.tiles, Reading(**log.given()), path)
     except InputError as error:
         raise InputError(f"its tile set cannot be read ({error}); give it with --tiles SET") from None
 

@@ -21,13 +21,15 @@ from ...tiles.reading import Reading
 from ...tiles.tile import SIDES, opposite
 from ...tiles.tileset import TileSet
 from ..answer import Answer
+from ..frame import Frame
 from ..objectives.mismatches import FewestMismatches
 from ..question import Question
+from ..rules.border import Border
 from ..rules.pins import pins_of, with_pins
 from ..sets.catalogue import read_again
 from ..values import Words, parse_cell
-from .boards import BoardSource, is_picture, load_board
-from .building import build_question, named_set
+from .boards import BoardSource, is_picture, load_board, question_behind
+from .building import build_question, named_set, own_border
 from .hints import with_hint
 from .keys import Keys
 
@@ -65,9 +67,7 @@ def _question(keys: Keys, folder_of: Callable[[str], Path], hint: BoardSource | 
     with located("start"):
         board = _start_board(keys, start, tileset)
     if keys.erase and keys.size is None and keys.shape is None:
-        keys = msgspec.structs.replace(keys, size=(board.width, board.height))
-        if "border" not in keys.rule_values():
-            keys = msgspec.structs.replace(keys, border=_border_of(board))
+        keys = _in_its_own_frame(keys, board, question_behind(start))
     question = build_question(keys, tileset)
     with located("start"):
         return _with_start(question, keys, board)
@@ -101,11 +101,22 @@ def _with_start(question: Question, keys: Keys, board: Board) -> Question:
     return with_pins(replace(question, tileset=replace(question.tileset, notes=board.tileset.notes)), pins)
 
 
-def _border_of(board: Board) -> str | None:
-    """None where the board keeps its set's own."""
-    oriented, rims = board.tileset.oriented, (np.rot90(board.grid, side)[0].tolist() for side in range(4))
-    shown = {oriented[number].edges[side] for side, rim in enumerate(rims) for number in rim if number != EMPTY}
-    return "wrap" if board.wrap else None if shown <= {board.tileset.border} else "open"
+def _in_its_own_frame(keys: Keys, board: Board, asked: Question | None) -> Keys:
+    """The frame and border that the board was made for or, if it does not say, its grid and its set's border."""
+    frame = (asked and asked.frame) or Frame.rectangle(board.width, board.height, board.wrap)
+    keys = msgspec.structs.replace(keys, **{"size" if frame.is_rectangle else "shape": str(frame)})
+    if "border" in keys.rule_values():
+        return keys
+    label = asked.border if asked and asked.frame else own_border(board.tileset, frame)
+    if frame.wrap or label is None or not _shows_only(label, board, frame):
+        return msgspec.structs.replace(keys, border="wrap" if frame.wrap else "open")
+    return msgspec.structs.replace(keys, border=Border.value_of([Border(label)], Question(board.tileset, frame)))
+
+
+def _shows_only(label: str, board: Board, frame: Frame) -> bool:
+    numbers = board.grid[frame.mask]
+    outermost = [set(numbers[frame.facing_out(side)].tolist()) - {EMPTY} for side in range(4)]
+    return all(outermost[side] <= board.tileset.showing(side, label) for side in range(4))
 
 
 def _erased(board: Board, blocks: Words) -> Board:

@@ -68,9 +68,19 @@ def load_relative(source: SetSource, reading: Reading, folder: Path) -> TileSet:
     return _sum(parts, reading)
 
 
-def load_stored(name: str, reading: Reading) -> TileSet:
-    """The set of a saved answer. Those of version 0.1.0 can hold options that had no effect."""
-    return _sum([_load_term(term, reading, Path()) for term in _terms(name, Path())], reading)
+def load_stored(name: str, reading: Reading, file: Path | None = None) -> TileSet:
+    """The set that a saved file names. Those of version 0.1.0 can hold options that had no effect.
+
+    A path starts where the file was made. If that is not here, it is the file's folder or one above.
+    """
+    folders = [Path(), *(file.absolute().parents if file else ())]
+    folder = next((each for each in folders if _has_files_of(name, each)), Path())
+    return _sum([_load_term(term, reading, folder) for term in _terms(name, folder)], reading)
+
+
+def _has_files_of(name: str, folder: Path) -> bool:
+    terms = _terms(name, folder)
+    return all(is_builtin(term) or _exists(folder / term) or _exists(folder / _split_factor(term)[0]) for term in terms)
 
 
 def _sum(parts: list[TileSet], reading: Reading) -> TileSet:
