@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from io import BytesIO
 from pathlib import Path
 from typing import TypeAlias
 
@@ -17,6 +16,7 @@ from ..runtime.errors import InputError, LimitError, OutputError
 from ..runtime.file_log import log_input
 from ..runtime.files import PathLike, cause, replacing
 from ..runtime.limits import PICTURE_PIXELS
+from .png import bands, png_chunks
 
 Pixels: TypeAlias = NDArray[np.uint32]
 """Rows of pixels; the bytes of each are red, green, blue, alpha. Every transparent pixel is `CLEAR`."""
@@ -26,8 +26,9 @@ CLEAR = 0
 MARK = 0xFFFF00FF  # Opaque #ff00ff.
 READABLE_SUFFIXES = (".png", ".gif", ".bmp", ".webp", ".jpg", ".jpeg")
 LOSSLESS_SUFFIXES = (".png", ".webp")
-_FORMATS = ("PNG", "GIF", "BMP", "WEBP", "JPEG")
-_LONGEST_WEBP_SIDE = 16_383
+_FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP")
+"""WebP is last, since to try it Pillow imports all its formats."""
+_LONGEST_SIDES = {".webp": ("WebP", 16_383), ".gif": ("GIF", 65_535)}
 
 
 def colour_of(text: str) -> int:
@@ -52,14 +53,23 @@ def turned(pixels: Pixels, turns: int) -> Pixels:
 def to_pixels(image: Image.Image) -> Pixels:
     if image.mode[0] in "IF":
         image = _eight_bit(image)
-    rgba = image if image.mode == "RGBA" else image.convert("RGBA")
-    pixels = np.asarray(rgba).view(np.uint32)[..., 0]
-    visible = pixels >= 1 << 24
-    return pixels if np.count_nonzero(visible) == np.count_nonzero(pixels) else pixels * visible
+    pixels = np.empty((image.height, image.width), np.uint32)
+    for top, band in bands(image):
+        rows = np.asarray(band if band.mode == "RGBA" else band.convert("RGBA")).view(np.uint32)[..., 0]
+        np.multiply(rows, rows >= 1 << 24, out=pixels[top : top + band.height])
+    return pixels
 
 
 def to_image(pixels: Pixels) -> Image.Image:
     return Image.fromarray(np.ascontiguousarray(pixels)[..., None].view(np.uint8))
+
+
+def scaled(pixels: Pixels, size: int, enlarging: Image.Resampling = Image.Resampling.NEAREST) -> Pixels:
+    """A square picture at another size."""
+    if len(pixels) == size:
+        return pixels
+    resampling = enlarging if size > len(pixels) else Image.Resampling.LANCZOS
+    return to_pixels(to_image(pixels).resize((size, size), resampling))
 
 
 def read_picture(source: PictureSource, *, first_frame: bool = False) -> Pixels:
@@ -131,10 +141,9 @@ def _opened(source: PictureSource) -> Iterator[Image.Image]:
 
 
 def check_format_holds(path: Path, side: int) -> None:
-    if path.suffix.lower() == ".webp" and side > _LONGEST_WEBP_SIDE:
-        raise OutputError(
-            f"{path}: the picture is {side:,} pixels long, and WebP holds {_LONGEST_WEBP_SIDE:,}; save it as .png"
-        )
+    name, longest = _LONGEST_SIDES.get(path.suffix.lower(), ("", side))
+    if side > longest:
+        raise OutputError(f"{path}: the picture is {side:,} pixels long, and {name} holds {longest:,}; save it as .png")
 
 
 def write_picture(image: Image.Image, path: Path) -> None:
@@ -143,13 +152,14 @@ def write_picture(image: Image.Image, path: Path) -> None:
         raise OutputError(f"{path}: a picture is saved as .png or .webp, which keep every pixel")
     check_format_holds(path, max(image.size))
     with replacing(path) as file:
+        if suffix == ".png":
+            file.writelines(png_chunks(image))
+            return
         try:
-            image.save(file, suffix[1:], lossless=True)
+            image.save(file, "webp", lossless=True)
         except ValueError as error:
             raise OutputError(f"{path}: cannot be written: {error}") from None
 
 
 def png_bytes(image: Image.Image) -> bytes:
-    buffer = BytesIO()
-    image.save(buffer, "png")
-    return buffer.getvalue()
+    return b"".join(png_chunks(image))

@@ -1,14 +1,15 @@
 """A picture for every tile of a set: its own, or four triangles in the colours of its labels."""
 
 import colorsys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache, reduce
 from typing import Protocol
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
 from ..orientation import Orientation
-from ..pictures import Pixels, colour_of, to_image, to_pixels, turned
+from ..pictures import CLEAR, Pixels, colour_of, scaled, to_pixels, turned
 from ..tile import OrientedTile, Tile
 
 TRIANGLE_TILE_SIZE = 48
@@ -39,14 +40,20 @@ def art_of(tileset: Drawable) -> list[Pixels]:
 
 def oriented_art(tileset: Drawable, tiles: Iterable[OrientedTile]) -> list[Pixels]:
     size = art_size(tileset)
-    triangles = _triangles(tileset, size) if any(tile.picture is None for tile in tileset.tiles) else {}
+    colours = label_colours(tileset) if any(tile.picture is None for tile in tileset.tiles) else {}
+
+    @cache
+    def triangle(label: str, side: int) -> Pixels:
+        if side:
+            return turned(triangle(label, 0), side)
+        return _top_triangle(size, colours[label], partner_dot(tileset, label))
 
     def picture(tile: Tile, orientation: Orientation, edges: tuple[str, ...]) -> Pixels:
         if tile.picture is None:
-            return _four_triangles([triangles[label] for label in edges])
+            return _on_dark(map(triangle, edges, range(4)))
         if (pose := tile.pose(orientation)) and pose in tile.views:
-            return _at(size, tile.views[pose])
-        return oriented_picture(_at(size, tile.picture), orientation)
+            return scaled(tile.views[pose], size, Image.Resampling.LANCZOS)
+        return oriented_picture(scaled(tile.picture, size, Image.Resampling.LANCZOS), orientation)
 
     return [picture(*each) for each in tiles]
 
@@ -72,10 +79,8 @@ def partner_dot(tileset: Drawable, label: str) -> str | None:
 def distinct_colour(number: int) -> str:
     """Hues a golden angle apart, in three shades, so that the first few dozen can be told apart."""
     lightness, saturation = ((0.52, 0.68), (0.72, 0.75), (0.36, 0.6))[number // 5 % 3]
-    return (
-        "#"
-        + bytes(round(255 * part) for part in colorsys.hls_to_rgb(number * 0.381966 % 1, lightness, saturation)).hex()
-    )
+    parts = colorsys.hls_to_rgb(number * 0.381966 % 1, lightness, saturation)
+    return "#" + bytes(round(255 * part) for part in parts).hex()
 
 
 def _named_colour(label: str) -> str | None:
@@ -85,31 +90,17 @@ def _named_colour(label: str) -> str | None:
         named = ImageColor.getrgb(label)[:3]
     except ValueError:
         return None
-    return "#" + bytes(40 + part * 3 // 4 for part in named).hex()  # Softened: pure red and blue glare.
+    return "#" + bytes(40 + min(part, 255) * 3 // 4 for part in named).hex()  # Softened: pure red and blue glare.
 
 
-def _triangles(tileset: Drawable, size: int) -> Mapping[str, Pixels]:
-    """For each label, a square whose top triangle shows it."""
-    squares = {}
-    for label, colour in label_colours(tileset).items():
-        square = Image.new("RGBA", (size, size), colour)
-        if dot := partner_dot(tileset, label):
-            ImageDraw.Draw(square).circle(((size - 1) / 2, size / 5), size / 11, fill=dot)
-        squares[label] = to_pixels(square)
-    return squares
+def _top_triangle(size: int, colour: str, dot: str | None) -> Pixels:
+    square = Image.new("RGBA", (size, size), colour)
+    if dot:
+        ImageDraw.Draw(square).circle(((size - 1) / 2, size / 5), size / 11, fill=dot)
+    y, x = np.ogrid[:size, :size]
+    return np.where((y > 0) & (y < x) & (y < size - 1 - x), to_pixels(square), np.uint32(CLEAR))
 
 
-def _four_triangles(squares: list[Pixels]) -> Pixels:
-    size = len(squares[0])
-    y, x = np.indices((size, size))
-    top = (y < x) & (y < size - 1 - x)
-    picture = np.full((size, size), colour_of(_DARK), np.uint32)
-    for side, square in enumerate(squares):
-        np.rot90(picture, side)[top & (y > 0)] = square[top & (y > 0)]
-    return picture
-
-
-def _at(size: int, picture: Pixels) -> Pixels:
-    return (
-        picture if len(picture) == size else to_pixels(to_image(picture).resize((size, size), Image.Resampling.LANCZOS))
-    )
+def _on_dark(triangles: Iterable[Pixels]) -> Pixels:
+    picture: Pixels = reduce(np.bitwise_or, triangles)
+    return np.where(picture == CLEAR, np.uint32(colour_of(_DARK)), picture)

@@ -1,12 +1,17 @@
 """Board pictures."""
 
+from typing import TypeVar
+
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from ...runtime.limits import PICTURE_PIXELS, PLAN_CELLS
 from ..grid import EMPTY, Grid
-from ..pictures import CLEAR, to_image
+from ..pictures import CLEAR, Pixels, scaled, to_image
 from .art import Drawable, art_size, oriented_art
+
+Colour = TypeVar("Colour", bound=np.generic)
 
 _ADVICE = "save so large a board as .json, .csv, .tmx or .tmj"
 
@@ -19,14 +24,23 @@ def check_printable(cells: int) -> None:
     PLAN_CELLS.check(cells, _ADVICE)
 
 
-def draw_grid(tileset: Drawable, grid: Grid) -> Image.Image:
-    """Each tile at its own size, and empty cells transparent."""
+def draw_grid(tileset: Drawable, grid: Grid, size: int | None = None) -> Image.Image:
+    """Each tile at this size, or else at its own, and empty cells transparent."""
+    return to_image(assembled(*atlas_of(tileset, grid, size or art_size(tileset))))
+
+
+def atlas_of(tileset: Drawable, grid: Grid, size: int) -> tuple[Pixels, Grid]:
+    """The different pictures on a board, after that of an empty cell, and which of them each cell shows."""
     check_drawable(tileset, grid.size)
-    (height, width), size = grid.shape, art_size(tileset)
-    numbers, which = np.unique(grid, return_inverse=True)
-    art = oriented_art(tileset, [tileset.oriented[number] for number in numbers.tolist() if number != EMPTY])
-    atlas = np.stack([np.full((size, size), CLEAR, np.uint32)] * int(numbers[0] == EMPTY) + art)
-    pixels = np.empty((height, size, width, size), np.uint32)
-    for y, row in enumerate(which.reshape(grid.shape)):
+    numbers = np.unique(grid[grid != EMPTY])
+    art = oriented_art(tileset, [tileset.oriented[number] for number in numbers.tolist()])
+    atlas = np.stack([np.full((size, size), CLEAR, np.uint32), *(scaled(picture, size) for picture in art)])
+    return atlas, numbers.searchsorted(grid, "right").astype(np.int32)
+
+
+def assembled(atlas: NDArray[Colour], shown: Grid) -> NDArray[Colour]:
+    (height, width), size = shown.shape, atlas.shape[1]
+    pixels = np.empty((height, size, width, size), atlas.dtype)
+    for y, row in enumerate(shown):
         pixels[y] = atlas[row].swapaxes(0, 1)
-    return to_image(pixels.reshape(height * size, width * size))
+    return pixels.reshape(height * size, width * size)

@@ -10,13 +10,14 @@ from PIL import Image, ImageDraw, ImageFont
 from pymupdf_fonts import myfont
 
 from ..grid import EMPTY, Grid
-from ..pictures import Pixels, to_image
+from ..pictures import Pixels, scaled, to_image
 from .art import Drawable, art_size
 from .boards import draw_grid
 
 PAPER, INK, FAINT = "#f7f4ec", "#26262b", "#d9d4c5"
 WARNING, GOOD, CAUTION = "#d1242f", "#1a7f37", "#d97706"
 MARGIN = 16
+_CELL, _LONGEST_BOARD = 55, 6000
 _NOT_A_CHARACTER = "\uffff"
 
 
@@ -24,6 +25,11 @@ _NOT_A_CHARACTER = "\uffff"
 def font(size: int) -> ImageFont.FreeTypeFont:
     """FiraGO, which has the Latin, Greek, Cyrillic, Arabic, Hebrew, Georgian, Devanagari and Thai scripts."""
     return ImageFont.truetype(BytesIO(myfont("figo")), size)
+
+
+def font_for(text: str, size: int) -> ImageFont.FreeTypeFont:
+    """ASCII needs no shaping, and is set several times as fast without."""
+    return _unshaped(size) if text.isascii() else font(size)
 
 
 def legible(text: str) -> str:
@@ -39,13 +45,13 @@ def legible(text: str) -> str:
 
 @cache
 def _has_glyph(letter: str) -> bool:
-    return letter.isascii() or bytes(_unshaped().getmask(letter)) != bytes(_unshaped().getmask(_NOT_A_CHARACTER))
+    # Shaping gives a lone combining mark a dotted circle, even if the font lacks the mark.
+    return letter.isascii() or bytes(_unshaped(16).getmask(letter)) != bytes(_unshaped(16).getmask(_NOT_A_CHARACTER))
 
 
 @cache
-def _unshaped() -> ImageFont.FreeTypeFont:
-    """Shaping gives a lone combining mark a dotted circle, even if the font lacks the mark."""
-    return font(16).font_variant(layout_engine=ImageFont.Layout.BASIC)
+def _unshaped(size: int) -> ImageFont.FreeTypeFont:
+    return font(size).font_variant(layout_engine=ImageFont.Layout.BASIC)
 
 
 def blank_page(width: int, height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
@@ -62,19 +68,19 @@ def comfortable_size(own: int, wanted: int) -> int:
     return own * round(wanted / own) if own <= 1.3 * wanted else wanted
 
 
-def scaled(image: Image.Image, width: int, height: int) -> Image.Image:
-    return image.resize((width, height), Image.Resampling.NEAREST if width >= image.width else Image.Resampling.LANCZOS)
-
-
 def tile_image(pixels: Pixels, size: int) -> Image.Image:
-    return scaled(to_image(pixels), size, size)
+    return to_image(scaled(pixels, size))
 
 
-def board_image(tileset: Drawable, grid: Grid, wanted: int = 55) -> tuple[Image.Image, int]:
+def cell_size(tileset: Drawable, grid: Grid) -> int:
+    """In a board that is to be looked at."""
+    return max(2, min(comfortable_size(art_size(tileset), _CELL), _LONGEST_BOARD // max(grid.shape)))
+
+
+def board_image(tileset: Drawable, grid: Grid) -> tuple[Image.Image, int]:
     """The board's whole grid at a size to look at, and the size of a cell in it."""
-    cell = comfortable_size(art_size(tileset), wanted)
-    cell = max(2, min(cell, 6000 // max(grid.shape)))
-    return scaled(draw_grid(tileset, grid), grid.shape[1] * cell, grid.shape[0] * cell), cell
+    cell = cell_size(tileset, grid)
+    return draw_grid(tileset, grid, cell), cell
 
 
 def framed_board(tileset: Drawable, grid: Grid, frame: NDArray[np.bool_]) -> Image.Image:
@@ -90,7 +96,7 @@ def framed_board(tileset: Drawable, grid: Grid, frame: NDArray[np.bool_]) -> Ima
 def shortened(text: str, width: int, size: int) -> str:
     """The end of the text, if all of it is too wide: names in a set tend to differ at their end."""
     text = legible(" ".join(text[-200:].split()))[-200:]
-    while font(size).getlength(text) > width and len(text) > 4:
+    while font_for(text, size).getlength(text) > width and len(text) > 4:
         text = "..." + text.removeprefix("...")[1:]
     return text
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from PIL import Image, ImageDraw
 
 from .art import Drawable, art_of, label_colours, partner_dot
-from .canvas import INK, MARGIN, WARNING, blank_page, comfortable_size, font, paste, shortened, tile_image
+from .canvas import INK, MARGIN, WARNING, blank_page, comfortable_size, font, font_for, paste, shortened, tile_image
 
 Box: TypeAlias = tuple[int, int, int, int]
 
@@ -19,7 +19,7 @@ def draw_contact_sheet(tileset: Drawable, doubtful: Collection[tuple[str, int]])
     art = [own if tile.window is None else tile.window for tile, own in zip(tileset.tiles, art_of(tileset))]
     colours = label_colours(tileset)
     size = comfortable_size(len(art[0]), 104 if len(art) <= 200 else 48)
-    across, down = size + 36, size + 52
+    across, down = size + 42, size + 52
     columns = max(3, ceil(sqrt(1.4 * len(art))))
     keys = tileset.labels[:_MOST_KEYS]
     keys_across = columns * across // _KEY_COLUMN
@@ -32,15 +32,15 @@ def draw_contact_sheet(tileset: Drawable, doubtful: Collection[tuple[str, int]])
     if doubtful:
         draw.text((MARGIN + 11, top - 38), "? marks a doubtful side: check it", WARNING, font(14))
     for number, (tile, picture) in enumerate(zip(tileset.tiles, art)):
-        x, y = MARGIN + 18 + number % columns * across, top + number // columns * down
+        x, y = MARGIN + 21 + number % columns * across, top + number // columns * down
         paste(page, tile_image(picture, size), x, y)
         for side, label in enumerate(tile.edges):
             bar = _bar(x, y, size, side)
             _draw_bar(draw, bar, colours[label], partner_dot(tileset, label))
             if (tile.name, side) in doubtful:
                 _mark_doubtful(draw, bar)
-        caption = tile.name if tile.count is None else f"{tile.name}  x{tile.count}"
-        draw.text((x + size / 2, y + size + 14), shortened(caption, across - 6, 14), INK, font(14), "mt")
+        caption = shortened(tile.name if tile.count is None else f"{tile.name} x{tile.count}", across - 6, 14)
+        draw.text((x + size / 2, y + size + 14), caption, INK, font_for(caption, 14), "mt")
     return page
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sized
 from dataclasses import replace
-from functools import cache
 from math import gcd
 
 import numpy as np
@@ -14,7 +13,7 @@ from ...runtime.wording import listed
 from ..board import Board
 from ..drawing.art import art_size, oriented_art
 from ..grid import EMPTY, Cell, Grid
-from ..mismatches import are_tolerated
+from ..mismatches import are_tolerated, mismatched_seams
 from ..pictures import CLEAR, MARK, Pixels, turned
 from ..pixels.exact import has_corner_marks
 from ..pixels.labelling import label_exactly
@@ -144,14 +143,10 @@ def _check_not_empty(tiles: Sized) -> None:
 
 
 def check_seams(board: Board) -> Board:
-    if are_tolerated():
+    if are_tolerated() or not (seams := mismatched_seams(board.tileset, board.grid, wrap=False)):
         return board
-    rows, may_meet = np.pad(board.grid, (0, 1), constant_values=EMPTY).tolist(), cache(board.tileset.may_meet)
-    for x, y, _, _ in board:
-        for side in (1, 2):
-            beyond = rows[y + STEPS[side][1]][x + STEPS[side][0]]
-            if beyond != EMPTY and not may_meet(rows[y][x], side, beyond):
-                here, there = board.tileset.oriented[rows[y][x]], board.tileset.oriented[beyond]
-                sides = f"{here} shows {here.edges[side]}, and {there} shows {there.edges[opposite(side)]}"
-                raise InputError(f"the {SIDES[side]} side of cell {x},{y} does not match the tile beside it: {sides}")
-    return board
+    x, y, side = seams[0]
+    across, down = STEPS[side]
+    here, there = (board.tileset.oriented[number] for number in board.grid[[y, y + down], [x, x + across]])
+    sides = f"{here} shows {here.edges[side]}, and {there} shows {there.edges[opposite(side)]}"
+    raise InputError(f"the {SIDES[side]} side of cell {x},{y} does not match the tile beside it: {sides}")
