@@ -13,7 +13,7 @@ from .kinds import Sorter
 from .near_misses import Pair, near_misses
 from .noise import is_noisy, soft_pixels
 from .soundness import sorting_fault, sound_counts
-from .strips import areas_of, frame_depth, spread_sample
+from .strips import colour_areas, frame_depth, spread_sample
 
 _PIXEL_ART = 16
 """Below this width, single pixels are features and not noise."""
@@ -193,4 +193,4 @@ def _is_blurred(pictures: Sequence[Pixels]) -> bool:
 
 def _is_speckled(pictures: Sequence[Pixels]) -> bool:
     """Whether the rims are broken into many more areas than terrains would give."""
-    return bool(np.mean([len(np.unique(rims(areas_of(pixels)))) for pixels in pictures]) > 16)
+    return bool(np.mean([len(np.unique(rims(colour_areas(pixels)))) for pixels in pictures]) > 16)

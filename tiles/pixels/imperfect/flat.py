@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from ...tile import Segments
 from ..exact import read_segments, rims
 from .kinds import Sorting
 from .palette import find_palette, repaint
-from .strips import areas_of, frame_depth
+from .strips import colour_areas, frame_depth
 
 _CORNERS = (0.1, 0.15)
 """The sizes to try for the corners that are left out, as shares of the tile's width."""
@@ -24,33 +25,25 @@ def read_flat_segments(pictures: Sequence[Pixels], sorting: Sorting) -> list[Seg
     palette = find_palette(art)
     if palette is None:
         return None
+    repainted = []
+    for pixels in art:
+        # A patch was drawn in a colour that the palette lacks.
+        if (each := repaint(pixels, palette)) is None or _has_patch(each[1]):
+            return None
+        repainted.append(each)
     for share in _CORNERS:
-        segments = _read_all(art, palette, round(share * size))
-        if segments and _agree(segments, sorting):
+        readings = (_read(clean, stray, round(share * size)) for clean, stray in repainted)
+        segments = list(filter(None, takewhile(bool, readings)))
+        if len(segments) == len(art) and _agree(segments, sorting):
             return segments
     return None
 
 
-def _read_all(art: Sequence[Pixels], palette: Pixels, corner: int) -> list[Segments] | None:
-    tiles = []
-    for pixels in art:
-        if (segments := _read(pixels, palette, corner)) is None:
-            return None
-        tiles.append(segments)
-    return tiles
-
-
-def _read(pixels: Pixels, palette: Pixels, corner: int) -> Segments | None:
-    if (repainted := repaint(pixels, palette)) is None:
-        return None
-    clean, stray = repainted
+def _read(clean: Pixels, stray: NDArray[np.bool_], corner: int) -> Segments | None:
     segments = read_segments(_without_corners(clean, corner), {})
-    if _has_patch(stray):  # Something was drawn in a colour that the palette lacks.
-        return None
     if stray.any():
         # A line too thin to keep may be a wall. It is harmless only if it would divide nothing.
-        stray[[0, -1]] = stray[:, [0, -1]] = False
-        walled = np.where(stray, np.uint32(MARK), clean)
+        walled = np.where(np.pad(stray[1:-1, 1:-1], 1), np.uint32(MARK), clean)
         if read_segments(_without_corners(walled, corner), {}, buildings=False) != replace(segments, buildings=()):
             return None
     return segments
@@ -63,11 +56,11 @@ def _has_patch(mask: NDArray[np.bool_]) -> bool:
 
 def _without_corners(pixels: Pixels, corner: int) -> Pixels:
     """Mark the corners, where terrains taper to slivers, and every area that reaches the rim only there."""
-    areas = areas_of(pixels)
+    areas = colour_areas(pixels)
     is_end = np.minimum(np.arange(len(pixels)), np.arange(len(pixels))[::-1]) < corner
     in_corner = is_end[:, None] & is_end
     cut = np.where(in_corner, np.uint32(MARK), pixels)
-    pieces = areas_of(cut)
+    pieces = colour_areas(cut)
     is_offcut = np.isin(areas, rims(areas)) & ~np.isin(pieces, rims(pieces))
     return np.where(is_offcut, np.uint32(MARK), cut)
 

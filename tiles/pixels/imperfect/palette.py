@@ -89,15 +89,17 @@ def _neighbours(paint_of: Indices) -> Indices:
 
 def _grown(solid: Indices, gaps: Floats) -> Indices:
     """Give each unknown pixel a neighbour's paint, the best matches first. No new area can arise."""
-    paint_of, reach = solid.copy(), _SAME
-    while (unknown := paint_of == _UNKNOWN).any():
-        offered = _neighbours(paint_of)[unknown]
-        misses = np.where(offered == _UNKNOWN, np.inf, np.take_along_axis(gaps[unknown], offered, axis=1))
-        best = offered[np.arange(len(offered)), misses.argmin(axis=1)]
-        is_taken = misses.min(axis=1) < reach
-        paint_of[unknown] = np.where(is_taken, best, _UNKNOWN)
+    paint_of, gaps, reach = solid.flatten(), gaps.reshape(solid.size, -1), _SAME
+    neighbours = _neighbours(np.arange(solid.size).reshape(solid.shape)).reshape(-1, 4)
+    unknown = np.flatnonzero(paint_of == _UNKNOWN)
+    while len(unknown):
+        offered = paint_of[neighbours[unknown]]
+        misses = np.where(offered == _UNKNOWN, np.inf, gaps[unknown[:, None], offered])
+        is_taken = (misses < reach).any(axis=1)
+        paint_of[unknown[is_taken]] = offered[is_taken, misses[is_taken].argmin(axis=1)]
+        unknown = unknown[~is_taken]
         reach += 0 if is_taken.any() else _SAME
-    return paint_of
+    return paint_of.reshape(solid.shape)
 
 
 def _is_far_from_its_paint(paint_of: Indices, gaps: Floats) -> NDArray[np.bool_]:

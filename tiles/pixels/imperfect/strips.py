@@ -39,7 +39,7 @@ def blend_error(colours: Floats, one: Floats, other: Floats) -> Floats:
     return error
 
 
-def areas_of(pixels: Pixels) -> NDArray[np.uint32]:
+def colour_areas(pixels: Pixels) -> NDArray[np.uint32]:
     """A number for each area of one colour. Transparency is a colour too, though cc3d passes over zeros."""
     return np.asarray(cc3d.connected_components(np.maximum(pixels, CLEAR + 1), connectivity=4), np.uint32)
 
