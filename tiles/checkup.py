@@ -1,12 +1,12 @@
 """A designer's check-up of a set: what its numbers and sides allow."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice, product
 from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from ..runtime.files import PathLike, write_json
 from .orientation import turn_sides
 from .tile import SIDES, Tile, opposite
 from .tileset import TileSet
+
+Hole: TypeAlias = tuple[str, ...]
 
 _HOLES_LISTED, _MOST_PATTERNS = 100, 300_000
 
@@ -32,14 +34,14 @@ class Checkup:
     hole_patterns: int
     filled_patterns: int | None
     """None if so many labels fit each other that the patterns are too many to go through."""
-    holes: list[tuple[str, ...]]
+    holes: list[Hole]
     """The first four-sided patterns that no tile has, as the labels that a tile would need."""
 
     @type_checked
     def save(self, path: PathLike) -> None:
         """Write the contact sheet or, as .json, the figures."""
         if Path(path).suffix.lower() == ".json":
-            write_json(Path(path), self.to_json())
+            write_json(self.tileset.spare(path), self.to_json())
         else:
             self.tileset.save(path)
 
@@ -66,47 +68,64 @@ class Checkup:
 
 @type_checked
 def check_up(tileset: TileSet) -> Checkup:
-    fitting, tiles = tileset.fitting, [tile for tile in tileset.tiles if tile.count != 0]
-    lying = {each.edges for each in tileset.oriented if each.tile.count != 0}
-    shown = [{edges[side] for edges in lying} for side in range(4)]
-    # A hole's side is called by the partner of the side that faces it: what a tile would need.
-    needed = [sorted(map(tileset.partner, shown[opposite(side)])) for side in range(4)]
-    turns = range(4 if tileset.turning else 1)
-
-    def least_turn(edges: tuple[str, ...]) -> tuple[str, ...]:
-        return min(turn_sides(edges, n) for n in turns)
-
-    @cache
-    def met(side: int, label: str) -> list[str]:
-        return [tileset.partner(other) for other in fitting[label] & shown[opposite(side)]]
-
-    once = {
-        each.edges
-        for each in tileset.oriented
-        if each.tile.count != 0 and not (tileset.turning and each.orientation.turns)
-    }
-    choices = [[met(side, label) for side, label in enumerate(edges)] for edges in once]
-    listable = sum(prod(map(len, sides)) for sides in choices) <= _MOST_PATTERNS
-    filled = {least_turn(hole) for sides in choices if listable for hole in product(*sides)}
-    holes = (edges for edges in product(*needed) if edges not in filled and edges == least_turn(edges))
-
-    def looks(tile: Tile) -> frozenset[object]:
-        return frozenset(tileset.look(tile, each) for each in tileset.orientations)
-
-    alike = defaultdict(list)
-    for tile in tiles:
-        alike[looks(tile)].append(tile.name)
-    for alias, (name, _) in tileset.aliases.items():
-        alike[looks(tileset[name])].append(alias)
+    tiles = [tile for tile in tileset.tiles if tile.count != 0]
+    holes = _Holes(tileset)
+    filled = holes.filled()
     return Checkup(
         tileset,
         unpaired=_unpaired(tileset),
-        unfit=[(t.name, side) for t in tiles for side, label in enumerate(t.edges) if not met(side, label)],
-        duplicates=[names for names in alike.values() if len(names) > 1],
-        hole_patterns=_count_patterns([len(labels) for labels in needed], tileset.turning),
-        filled_patterns=len(filled) if listable else None,
-        holes=list(islice(holes, _HOLES_LISTED)) if listable else [],
+        unfit=[(t.name, side) for t in tiles for side, label in enumerate(t.edges) if not holes.met[side][label]],
+        duplicates=_duplicates(tileset, tiles),
+        hole_patterns=holes.count(),
+        filled_patterns=None if filled is None else len(filled),
+        holes=[] if filled is None else list(islice(holes.besides(filled), _HOLES_LISTED)),
     )
+
+
+class _Holes:
+    """The patterns that four tiles can make round a cell. Those that differ by a turn that is allowed are one.
+
+    A hole's side is called by the partner of the side that faces it: what a tile would need.
+    """
+
+    def __init__(self, tileset: TileSet) -> None:
+        self._turning = tileset.turning
+        self._lying = [each for each in tileset.oriented if each.tile.count != 0]
+        facing = [{each.edges[opposite(side)] for each in self._lying} for side in range(4)]
+        self._needed = [sorted(map(tileset.partner, labels)) for labels in facing]
+        self.met = [
+            {label: [*map(tileset.partner, tileset.fitting[label] & labels)] for label in tileset.labels}
+            for labels in facing
+        ]
+        """By side and label: the sides of holes that it fits."""
+
+    def count(self) -> int:
+        north, east, south, west = map(len, self._needed)
+        # With turning, these are necklaces of four beads, counted by Burnside's lemma.
+        return (north**4 + north**2 + 2 * north) // 4 if self._turning else north * east * south * west
+
+    def filled(self) -> set[Hole] | None:
+        """Those that some tile fits, unless they are too many to go through."""
+        unturned = {each.edges for each in self._lying if not (self._turning and each.orientation.turns)}
+        choices = [[self.met[side][label] for side, label in enumerate(edges)] for edges in unturned]
+        if sum(prod(map(len, sides)) for sides in choices) > _MOST_PATTERNS:
+            return None
+        return {self._least_turn(hole) for sides in choices for hole in product(*sides)}
+
+    def besides(self, filled: set[Hole]) -> Iterator[Hole]:
+        return (hole for hole in product(*self._needed) if hole not in filled and hole == self._least_turn(hole))
+
+    def _least_turn(self, hole: Hole) -> Hole:
+        return min(turn_sides(hole, turns) for turns in range(4)) if self._turning else hole
+
+
+def _duplicates(tileset: TileSet, tiles: list[Tile]) -> list[list[str]]:
+    named = [(tile.name, tile) for tile in tiles]
+    named += [(alias, tileset[name]) for alias, (name, _) in tileset.aliases.items()]
+    alike = defaultdict(list)
+    for name, tile in named:
+        alike[frozenset(tileset.look(tile, each) for each in tileset.orientations)].append(name)
+    return [names for names in alike.values() if len(names) > 1]
 
 
 def _unpaired(tileset: TileSet) -> list[str]:
@@ -121,9 +140,3 @@ def _unpaired(tileset: TileSet) -> list[str]:
         if endless.isdisjoint((name, other)) and (sides[name] % 2 if name == other else sides[name] > sides[other])
     }
     return [label for label in tileset.labels if block[label] in failing]
-
-
-def _count_patterns(choices: list[int], turning: bool) -> int:
-    north, east, south, west = choices
-    # With turning, these are necklaces of four beads, counted by Burnside's lemma.
-    return (north**4 + north**2 + 2 * north) // 4 if turning else north * east * south * west

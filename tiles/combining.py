@@ -28,14 +28,8 @@ def add(first: TileSet, second: TileSet) -> TileSet:
     for label in set(first.labels) & set(second.labels):
         if first.partner(label) != second.partner(label):
             raise InputError(f"{first.name} and {second.name} disagree on what fits the label {label!r}")
-    tiles, called = {tile.name: tile for tile in first.tiles}, {tile.name: tile.name for tile in second.tiles}
-    for tile in second.tiles:
-        twin = tiles.get(tile.name)
-        if twin and twin.look == tile.look:
-            tiles[tile.name] = _with_more(twin, tile)
-        else:
-            name = called[tile.name] = free_name(tile.name, tiles)
-            tiles[name] = replace(tile, name=name)
+    tiles, called = _tiles_of_both(first, second)
+    aliases = {alias: (called[name], orientation) for alias, (name, orientation) in second.aliases.items()}
     return replace(
         first,
         tiles=with_even_contacts(tiles.values()),
@@ -45,16 +39,29 @@ def add(first: TileSet, second: TileSet) -> TileSet:
         mirrors={**first.mirrors, **second.mirrors},
         unmirrored=first.unmirrored | second.unmirrored,
         odds={**{called[name]: odds for name, odds in second.odds.items()}, **first.odds},
-        aliases={name: each for name, each in {**second.aliases, **first.aliases}.items() if name not in tiles},
+        aliases={name: each for name, each in {**aliases, **first.aliases}.items() if name not in tiles},
         stated_points=_points_of_both(first, second),
         border=first.border or second.border,
         size=None,
         patterns={**first.patterns, **second.patterns} if first.patterns and second.patterns else {},
         colours={**second.colours, **first.colours},
-        doubtful=first.doubtful | second.doubtful,
+        doubtful=first.doubtful | {(called[name], side) for name, side in second.doubtful},
         files=first.files | second.files,
         notes=first.notes + second.notes,
     )
+
+
+def _tiles_of_both(first: TileSet, second: TileSet) -> tuple[dict[str, Tile], dict[str, str]]:
+    """The tiles by name, and what each of the second set is now called."""
+    tiles, called = {tile.name: tile for tile in first.tiles}, {tile.name: tile.name for tile in second.tiles}
+    for tile in second.tiles:
+        twin = tiles.get(tile.name)
+        if twin and twin.look == tile.look:
+            tiles[tile.name] = _with_more(twin, tile)
+        else:
+            name = called[tile.name] = free_name(tile.name, tiles)
+            tiles[name] = replace(tile, name=name)
+    return tiles, called
 
 
 def renamed(tileset: TileSet, labels: Mapping[str, str], colours: Mapping[str, str]) -> TileSet:

@@ -15,7 +15,7 @@ from ..runtime.arguments import type_checked
 from ..runtime.errors import InputError, OutputError
 from ..runtime.files import PathLike, cause, write_file
 from .combining import UNNAMED_KIND, free_name
-from .drawing.art import art_of, oriented_art
+from .drawing.art import art_of, art_size, oriented_art
 from .fit import Pair
 from .orientation import UPRIGHT
 from .pictures import READABLE_SUFFIXES, Pixels, hex_of, png_bytes, read_picture, to_image
@@ -96,23 +96,8 @@ def _describe(tileset: TileSet, art: dict[str, Pixels], files: dict[str, str]) -
     keys["size"] = tileset.size and "{}x{}".format(*tileset.size)
     keys["rotate"] = None if tileset.turning else False
     keys["flip"] = True if tileset.flips else None
-    read: dict[str, Tile] = {}
-    if tileset.patterns:
-        width = sum(length for _, length in next(iter(tileset.patterns.values())))
-        crop = (len(next(iter(art.values()))) - width) // 2
-        inner = {name: cropped(picture, crop) for name, picture in art.items()}
-        keys["crop"] = crop if crop or _looks_misread(list(inner.values())) else None
-        keys["trust_reading"] = tileset.reading.trust_reading or (crop and _looks_misread([*inner.values()])) or None
-        plain = label_exactly("", inner, tileset.colours, segments=tileset.has_segments)
-        read = {tile.name: tile for tile in plain.tiles}
-        wanted = {pattern: label for label, pattern in tileset.patterns.items()}
-        keys["labels"] = {old: wanted[p] for old, p in plain.patterns.items() if wanted.get(p, old) != old} or None
-    else:
-        keys["partners"] = {a: b for a, b in tileset.partners.items() if a < b} or None
-        own = (label for tile in tileset.tiles for label in tile.edges)
-        paired = [label for label in own if label in tileset.partners or label in tileset.mirrors]
-        keys["mirrors"] = {a: tileset.mirror(a) for a in paired if a not in tileset.unmirrored} or None
-        keys["labels"] = {label: label for label in tileset.labels if UNNAMED_KIND.fullmatch(label)} or None
+    read, on_labels = _labels_by_pixels(tileset, art) if tileset.patterns else ({}, _labels_as_stated(tileset))
+    keys |= on_labels
     keys["fits"] = _lists(tileset.fits) or None
     keys["neighbours"] = {"never": _lists(tileset.banned)} if tileset.banned else None
     keys["pins"] = {str(cell): name for cell, name in tileset.pins} or None
@@ -124,6 +109,31 @@ def _describe(tileset: TileSet, art: dict[str, Pixels], files: dict[str, str]) -
     advice = _HOW_TO_NAME if keys["labels"] and not tileset.patterns else ""
     advice += "".join(f"# Doubtful: {name!r} {SIDES[side]}\n" for name, side in sorted(tileset.doubtful))
     return advice + tomli_w.dumps({key: value for key, value in keys.items() if value is not None})
+
+
+def _labels_by_pixels(tileset: TileSet, art: dict[str, Pixels]) -> tuple[dict[str, Tile], dict[str, Any]]:
+    """The tiles as their pictures will be read, and the keys which make that reading give the set's labels."""
+    width = sum(length for _, length in next(iter(tileset.patterns.values())))
+    crop = (art_size(tileset) - width) // 2
+    inner = {name: cropped(picture, crop) for name, picture in art.items()}
+    looks_misread = _looks_misread(list(inner.values()))
+    plain = label_exactly("", inner, tileset.colours, segments=tileset.has_segments)
+    wanted = {pattern: label for label, pattern in tileset.patterns.items()}
+    return {tile.name: tile for tile in plain.tiles}, {
+        "crop": crop if crop or looks_misread else None,
+        "trust_reading": tileset.reading.trust_reading or (crop and looks_misread) or None,
+        "labels": {old: wanted[p] for old, p in plain.patterns.items() if wanted.get(p, old) != old} or None,
+    }
+
+
+def _labels_as_stated(tileset: TileSet) -> dict[str, Any]:
+    own = (label for tile in tileset.tiles for label in tile.edges)
+    paired = [label for label in own if label in tileset.partners or label in tileset.mirrors]
+    return {
+        "partners": {a: b for a, b in tileset.partners.items() if a < b} or None,
+        "mirrors": {a: tileset.mirror(a) for a in paired if a not in tileset.unmirrored} or None,
+        "labels": {label: label for label in tileset.labels if UNNAMED_KIND.fullmatch(label)} or None,
+    }
 
 
 def _lists(pairs: Iterable[Pair]) -> dict[str, list[str]]:

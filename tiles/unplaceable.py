@@ -24,7 +24,6 @@ def placing_notes(tileset: TileSet) -> Iterator[str]:
 
 def _stranded(tileset: TileSet, tiles: list[Tile]) -> list[str]:
     """Tiles with a side that nothing fits, and in turn those that only such tiles fit."""
-
     block = tileset.tallied_blocks.of
 
     def key(label: str, side: int) -> tuple[str, int]:
@@ -52,7 +51,6 @@ def _stranded(tileset: TileSet, tiles: list[Tile]) -> list[str]:
 
 def _endless(tileset: TileSet, tiles: list[Tile]) -> list[str]:
     """Tiles with a side that every tile passes straight on, such as a wall with no corner and no end."""
-
     block, facing = tileset.tallied_blocks
 
     def line(tile: Tile, side: int) -> tuple[frozenset[str], int]:

@@ -14,6 +14,7 @@ from ..combining import with_even_contacts
 from ..reading import Reading
 from ..tileset import TileSet
 from .jcloisterzone_tile import number_in, plan_of_tile
+from .options import chosen_subsets
 from .planned import planned_tile
 from .xml_files import read_xml
 
@@ -36,7 +37,7 @@ def read_jcloisterzone(path: Path, reading: Reading) -> TileSet:
     root = read_xml(path)
     definitions = _Definitions(path, root)
     offered = _tile_sets(root)
-    chosen = [each for name, each in offered.items() if name.casefold() in map(str.casefold, reading.subsets)]
+    chosen = [offered[name] for name in chosen_subsets(reading, offered)]
     sets = list(dict.fromkeys(chosen)) or list(offered.values())[:1]
     counts, most = _listed(sets) if sets else _all(root, definitions.own)
     TILE_TYPES.check(len(counts))

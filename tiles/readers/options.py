@@ -1,6 +1,7 @@
 """No reading option is ignored: a reader leaves those that it took in its set's `reading`, and the rest are refused."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ...runtime.errors import InputError, find_name, located
@@ -29,6 +30,15 @@ def with_copies(tileset: TileSet, reading: Reading) -> TileSet:
     if not (reading.copies and counts):
         return tileset
     return replace(tileset.with_counts(counts), reading=reading.only("copies").over(tileset.reading))
+
+
+def chosen_subsets(reading: Reading, offered: Collection[str]) -> list[str]:
+    """Those that `--subset` names, in the file's order. Any other name may be meant for another set of a sum."""
+    meant = set()
+    for name in reading.subsets:
+        with suppress(InputError):
+            meant.add(find_name("subset", name, offered))
+    return [name for name in offered if name in meant]
 
 
 def check_taken(reading: Reading, tilesets: Sequence[TileSet]) -> None:

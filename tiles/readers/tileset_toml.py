@@ -1,6 +1,7 @@
 """A folder of pictures or a sheet, and the `tileset.toml` that may describe it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,7 +15,7 @@ from ...runtime.spelling import all_composed
 from ..combining import renamed, with_even_contacts
 from ..naming import find_label
 from ..orientation import BY_NAME, MIRRORED
-from ..pictures import colour_of, hex_of, read_picture
+from ..pictures import colour_of, read_picture
 from ..plan import Feature, segments_of
 from ..reading import NonNegative, Reading
 from ..symmetry import parse_symmetry
@@ -88,35 +89,18 @@ def _read_file(path: Path) -> SetFile:
     return checked(all_composed(keys) | {"sheet": keys.get("sheet")}, SetFile)
 
 
-def _build(folder: Path, file: SetFile, reading: Reading, image: Image.Image | None = None) -> TileSet:
-    given, reading = reading, reading.over(file)
-    entries = {}
-    for name, keys in file.tiles.items():
-        with located(f"tile {name!r}"):
-            entries[name] = checked(keys, TileEntry)
-    files = {entry.file: name for name, entry in entries.items() if entry.file}
+def _build(folder: Path, file: SetFile, given: Reading, image: Image.Image | None = None) -> TileSet:
+    reading, entries = given.over(file), _entries(file)
     sheet = folder / file.sheet if file.sheet else image
+    files = {entry.file: name for name, entry in entries.items() if entry.file}
     pictures = read_sheet(sheet, reading) if sheet else read_folder(folder, files)
     colours = {name: _colour(name, text) for name, text in file.colours.items()}
     read = _read_pixels(pictures, entries, reading, colours)
-    found = {tile.name: tile for tile in read.tiles} if read else {}
-    tiles = []
-    for name in dict.fromkeys([*entries, *pictures.pixels]):
-        with located(f"tile {name!r}"):
-            tiles.append(
-                _tile(
-                    name,
-                    entries.get(name, TileEntry()),
-                    found.get(name),
-                    pictures,
-                    None if given.copies else file.times(None),
-                )
-            )
-    stated = file.partners | {second: first for first, second in file.partners.items()}
+    tiles = _tiles(entries, read, pictures, copies=None if given.copies else file.times(None))
     tileset = TileSet(
         folder.name,
         with_even_contacts(tiles),
-        partners={**(read.partners if read else {}), **stated},
+        partners={**(read.partners if read else {}), **file.partners, **{b: a for a, b in file.partners.items()}},
         turning=reading.rotate is not False,
         odds={name: entry.weight for name, entry in entries.items() if entry.weight is not None},
         border=None if file.border is None else str(file.border),
@@ -129,25 +113,36 @@ def _build(folder: Path, file: SetFile, reading: Reading, image: Image.Image | N
         notes=pictures.notes,
         reading=given.only("rotate", "pairs", *SHEET_OPTIONS * bool(sheet), *PIXEL_OPTIONS * bool(read)),
     )
+    tileset = _with_tables(with_copies(tileset, given), file, reading, read.partners if read else ())
+    if any(entry.symmetry or entry.views for entry in entries.values()):  # Last, as a symmetry needs the mirrors.
+        posed = (_with_views(tile, entries.get(tile.name, TileEntry()), folder) for tile in tileset.tiles)
+        tileset = replace(tileset, tiles=tuple(posed))
+    if not read:
+        return tileset
+    all_counted = all(entries.get(name, TileEntry()).count is not None for name in read.indices)
+    return reviewed(tileset, reading, exported=file.format is not None and all_counted)
+
+
+def _entries(file: SetFile) -> dict[str, TileEntry]:
+    entries = {}
+    for name, keys in file.tiles.items():
+        with located(f"tile {name!r}"):
+            entries[name] = checked(keys, TileEntry)
+    return entries
+
+
+def _with_tables(tileset: TileSet, file: SetFile, reading: Reading, paired_by_pixels: Iterable[str]) -> TileSet:
+    """Labels and terrains get their names first, since the other tables use them."""
     with located("labels"):
         labels = {find_label(tileset, old): new for old, new in file.labels.items()}
-    tileset = renamed(tileset, labels, {hex_of(colour): name for name, colour in colours.items()})
-    tileset = replace(
-        with_copies(tileset, given), partners={**tileset.partners, **parse_pairs(reading.pairs, tileset.labels)}
-    )
-    tileset = with_mirrors(
-        tileset, file.mirrors, {labels.get(label, label) for label in (read.partners if read else ())}
-    )
+    tileset = renamed(tileset, labels, tileset.colour_names)
+    tileset = replace(tileset, partners={**tileset.partners, **parse_pairs(reading.pairs, tileset.labels)})
+    tileset = with_mirrors(tileset, file.mirrors, {labels.get(label, label) for label in paired_by_pixels})
     with located("neighbours"):
         neighbours = checked(file.neighbours, Neighbours)
     tileset = with_neighbours(with_fits(tileset, file.fits), neighbours)
     tileset = tileset if file.points is None else with_points(tileset, file.points)
-    tileset = replace(tileset, flips=(MIRRORED,)) if reading.flip else tileset
-    if any(entry.symmetry or entry.views for entry in entries.values()):  # Last, as a symmetry needs the mirrors.
-        posed = (_with_views(tile, entries.get(tile.name, TileEntry()), folder) for tile in tileset.tiles)
-        tileset = replace(tileset, tiles=tuple(posed))
-    exported = file.format is not None and all(entries.get(name, TileEntry()).count is not None for name in found)
-    return reviewed(tileset, reading, exported=exported) if read else tileset
+    return replace(tileset, flips=(MIRRORED,)) if reading.flip else tileset
 
 
 def _read_pixels(
@@ -157,6 +152,15 @@ def _read_pixels(
     if entries and all(name in entries and entries[name].edges for name in pictures.pixels):
         return None
     return label_pictures("", pictures, reading, colours)
+
+
+def _tiles(entries: dict[str, TileEntry], read: TileSet | None, pictures: Pictures, copies: int | None) -> list[Tile]:
+    found = {tile.name: tile for tile in read.tiles} if read else {}
+    tiles = []
+    for name in dict.fromkeys([*entries, *pictures.pixels]):
+        with located(f"tile {name!r}"):
+            tiles.append(_tile(name, entries.get(name, TileEntry()), found.get(name), pictures, copies))
+    return tiles
 
 
 def _tile(name: str, entry: TileEntry, read: Tile | None, pictures: Pictures, copies: int | None) -> Tile:

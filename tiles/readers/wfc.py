@@ -21,6 +21,7 @@ from ..tileset import TileSet
 from ..unplaceable import placing_notes
 from .adjacency import Seam, Side, set_from_seams
 from .notches import without_notches
+from .options import chosen_subsets
 from .picture_files import picture_files
 from .xml_files import read_xml
 
@@ -48,7 +49,7 @@ def read_wfc(path: Path, reading: Reading) -> TileSet:
     root = read_xml(path)
     elements = _tile_elements(root)
     subsets = {_name(each): {*map(_name, each.iter("tile"))} for each in root.iterfind("subsets/subset")}
-    chosen = [names for name, names in subsets.items() if name.casefold() in map(str.casefold, reading.subsets)]
+    chosen = [subsets[name] for name in chosen_subsets(reading, subsets)]
     wanted = set().union(*chosen) if chosen else set(elements)
     pictures, tiles, odds = _Pictures(path, root), [], {}
     for name in (name for name in elements if name in wanted):

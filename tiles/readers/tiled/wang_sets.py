@@ -14,6 +14,7 @@ from ...orientation import MIRRORED, Orientation
 from ...reading import Reading
 from ...tileset import TileSet
 from ...writers.tiled_map import orientation_of
+from ..options import chosen_subsets
 from .art import Art, check_sizes
 from .documents import Colour, Tileset, Transformations, WangSet, WangTile
 from .rims import Rim, colours_along, segments_of
@@ -38,19 +39,15 @@ def read_wang_set(art: Art, reading: Reading) -> TileSet:
             "no Wang set says which tiles fit; mark terrains in Tiled, learn from a map with --tiles MAP --learn, "
             "or read the sides from the picture with --tiles PICTURE --tile-size PX"
         )
-    asked = {composed(name).casefold() for name in reading.subsets}
-    chosen = [name for name in sets if name in reading.subsets] or [name for name in sets if name.casefold() in asked]
-    if len(chosen) > 1:
+    if len(chosen := chosen_subsets(reading, sets)) > 1:
         raise InputError(f"--subset picks one Wang set, but it names {listed(chosen)}")
     name = (chosen or list(sets))[0]
-    notes = [f"of the Wang sets {listed(sets)}, the first is read; --subset picks another"] * (
-        len(sets) > 1 > len(chosen)
-    )
+    note = f"of the Wang sets {listed(sets)}, the first is read; --subset picks another"
     tileset = _transformable(_upright_set(art, sets[name], reading), art.tileset.transformations)
     return replace(
         tileset,
         turning=tileset.turning if reading.rotate is None else reading.rotate,
-        notes=tuple(notes),
+        notes=(note,) if len(sets) > 1 and not chosen else (),
         reading=reading.only("rotate", "flip", "copies", "subset"),
         subsets=tuple(sets),
     )
