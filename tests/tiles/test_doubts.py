@@ -77,6 +77,7 @@ SPOILED = {
     "specks": spoiled(lambda rgb, number: rgb - 40 * (grain(number) > 21)),
     "dither": spoiled(lambda rgb, _: rgb - 30 * (np.indices((SIZE, SIZE, 1)).sum(axis=0) % 2)),
     "lit from above": spoiled(lambda rgb, _: rgb + np.linspace(15, -15, SIZE)[:, None, None]),
+    "strongly lit from the left": spoiled(lambda rgb, _: rgb * np.linspace(1.12, 0.88, SIZE)[:, None]),
     "one tile lighter": spoiled(lambda rgb, number: rgb + 2 * (number == 5)),
     "every other tile lighter": spoiled(lambda rgb, number: rgb + 3 * (number % 2)),
     "a stray pixel": touched((3, 0, 2)),
@@ -104,6 +105,14 @@ def test_the_advice_gives_the_right_count(name, options, tilings):
     assert "a frame" not in message
     counted = tilewright.count(tiles=ART / name, size="2x2", rotate=False, **options, **advice(message))
     assert counted.count.tilings == tilings
+
+
+def test_shades_of_one_colour_are_not_taken_for_uneven_light(tmp_path):
+    tiles = [np.full((SIZE, SIZE, 3), 150) for _ in range(6)]
+    for number, rgb in enumerate(tiles):
+        rgb[0, 1:-1] = 190
+        rgb[6:10, 6:10] = 10 * number
+    assert len(load_set(save(tmp_path, tiles), edge_kinds=2).labels) == 2
 
 
 def test_every_side_with_a_blemish_is_named():

@@ -96,10 +96,15 @@ class Kinds:
 
     def colour_gap(self, one: int, other: int) -> float:
         """How much a channel differs between their mean sides, along a fair part of the middle."""
-        colours = channels(self._sorter.rims.pixels)
-        gaps = np.abs(colours[self.of_side == one].mean(axis=0) - colours[self.of_side == other].mean(axis=0))
+        gaps = np.abs(self.mean_rims[one] - self.mean_rims[other])
         end = len(gaps) // 6
         return float(np.quantile(gaps[end : len(gaps) - end].max(axis=-1), 0.8))
+
+    @cached_property
+    def mean_rims(self) -> Floats:
+        """By kind: the mean colour at each place along its sides."""
+        colours = channels(self._sorter.rims.pixels)
+        return np.array([colours[self.of_side == kind].mean(axis=0) for kind in range(len(self.gaps))])
 
     @cached_property
     def spreads(self) -> Floats:

@@ -64,8 +64,12 @@ def _unfaced(rims: Rims, has: Sequence[int], wants: Sequence[int]) -> list[Pair]
     unfaced = [side for side, is_faced in enumerate(_are_faced(has, wants)) if not is_faced and counts[has[side]] > 1]
     if len(unfaced) < _MANY * len(has):
         return []
-    pairs = _nearest(rims, unfaced, _facing(has))
-    return pairs if 2 * len(pairs) > min(len(unfaced), _MOST_SUSPECTS) else []
+    facing, suspects = _facing(has), unfaced[:_MOST_SUSPECTS]
+    nearest = dict(_nearest(rims, suspects, facing))
+    for side in (side for side in suspects if rims.is_unevenly_lit and side not in nearest):
+        if others := rims.fitting_but_for_light(side, facing[side % 4]):
+            nearest[side] = others[0]
+    return sorted(nearest.items()) if 2 * len(nearest) > len(suspects) else []
 
 
 def _are_faced(has: Sequence[int], wants: Sequence[int]) -> list[bool]:

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from ...pictures import Pixels
 from ..exact import rims
-from .strips import FAINT, Floats, channels, strips
+from .strips import FAINT, Floats, channels, differ_by_light, strips
 
 _SHADE = 64
 """How far texture and shading take a channel from the colour of the ground."""
 _ANY = 255
 _MOST_COMPARED = 50
+_EVEN_LIGHT = 0.03
+"""The share by which brightness may change from one end of a side to the other."""
 
 
 class Rims:
@@ -33,6 +35,14 @@ class Rims:
         """The colours that each side is heading for half a pixel further out, without its ends."""
         rows, end = channels(strips(self._pictures, 0, 2)), self._size // 8
         return np.asarray(1.5 * rows[:, 0] - 0.5 * rows[:, -1], np.float32)[:, end : self._size - end]
+
+    @cached_property
+    def is_unevenly_lit(self) -> bool:
+        """Whether most sides grow darker in the same direction, across the tiles or down them."""
+        end = max(1, self._size // 4)
+        first, last = (channels(part).mean(axis=(1, 2)) + 1 for part in (self.pixels[:, :end], self.pixels[:, -end:]))
+        north, east, south, west = np.log(last / first).reshape(-1, 4).T
+        return any(abs(np.median([one, -other])) > _EVEN_LIGHT for one, other in ((north, south), (east, west)))
 
     def nearly_fitting(self, side: int, others: Sequence[int], *, loosely: bool = False) -> list[int]:
         """Those that miss the side only by faint colour or texture, the nearest first.
@@ -56,6 +66,11 @@ class Rims:
         total = gaps.sum(axis=1)
         kept = is_excused.all(axis=1) & (self.pixels[near, ::-1] != self.pixels[side]).any(axis=1)
         return list(map(int, near[kept][total[kept].argsort(kind="stable")]))
+
+    def fitting_but_for_light(self, side: int, others: Sequence[int]) -> list[int]:
+        nearest = np.array(others)[self._distances(side)[others].argsort(kind="stable")[:_MOST_COMPARED]]
+        alike = nearest[differ_by_light(channels(self.pixels[side]), channels(self.pixels[nearest, ::-1]))]
+        return list(map(int, alike))
 
     def plainly_differ(self, side: int, other: int, *, at_ends: bool) -> bool:
         """Whether two sides show different things. The ends may be left out, as neighbouring sides reach into them."""

@@ -9,7 +9,7 @@ import numpy as np
 from ...tile import opposite
 from .kinds import Kinds, Sorter
 from .rims import Rims
-from .strips import Indices
+from .strips import Indices, differ_by_light
 
 _MOST_SUGGESTED = 40
 _MOST_FINER = 16
@@ -45,7 +45,7 @@ def sound_counts(sorter: Sorter) -> list[int]:
 
 
 def _own_fault(kinds: Kinds, rims: Rims) -> Fault | None:
-    return _unfit(kinds) or _parted(kinds, rims) or _unfaced(kinds)
+    return _unfit(kinds) or _parted(kinds, rims) or _unfaced(kinds, rims)
 
 
 def _unfit(kinds: Kinds) -> Fault | None:
@@ -75,7 +75,7 @@ def _parted(kinds: Kinds, rims: Rims) -> Fault | None:
     return None
 
 
-def _unfaced(kinds: Kinds) -> Fault | None:
+def _unfaced(kinds: Kinds, rims: Rims) -> Fault | None:
     """Shading across the tiles makes one kind of their north sides and another of their south sides."""
     ways = np.arange(len(kinds.of_side)) % 4
     parted: dict[int, int] = {}
@@ -83,12 +83,18 @@ def _unfaced(kinds: Kinds) -> Fault | None:
         facing = np.unique(kinds.of_side[ways == opposite(way)])
         for kind in np.unique(kinds.of_side[ways == way]):
             nearest = facing[kinds.misses[kind, facing].argmin()]
-            if kinds.partners[kind] not in facing and _MINOR * kinds.misses[kind, nearest] < kinds.usual_gap:
+            if kinds.partners[kind] not in facing and _nearly_fits(kinds, rims, kind, nearest):
                 other = np.flatnonzero((kinds.of_side == nearest) & (ways == opposite(way)))[0]
                 parted |= dict.fromkeys(np.flatnonzero((kinds.of_side == kind) & (ways == way)).tolist(), int(other))
     if len(parted) < 3:  # A side or two may lack a partner by chance.
         return None
     return Fault("keeps {} from {}, which it nearly fits", min(parted.items()))
+
+
+def _nearly_fits(kinds: Kinds, rims: Rims, kind: int, other: int) -> bool:
+    if _MINOR * kinds.misses[kind, other] < kinds.usual_gap:
+        return True
+    return rims.is_unevenly_lit and bool(differ_by_light(kinds.mean_rims[kind], kinds.mean_rims[[other], ::-1])[0])
 
 
 def _mixed_looks(sorter: Sorter, kinds: Kinds) -> Fault | None:

@@ -18,6 +18,8 @@ DEEPEST_FRAME = 0.08
 FAINT = 12
 """A difference between colours that the eye passes over."""
 _VISIBLE_STEP = 5.0
+_DIMMEST = 0.75
+"""Uneven light leaves one side of a tile at least this share of the brightness of another."""
 
 
 def channels(pixels: Pixels) -> Floats:
@@ -37,6 +39,15 @@ def blend_error(colours: Floats, one: Floats, other: Floats) -> Floats:
     share = (offset * span).sum(axis=-1) / np.maximum((span * span).sum(axis=-1), 1)
     error: Floats = np.linalg.norm(offset - share.clip(0, 1)[..., None] * span, axis=-1)
     return error
+
+
+def differ_by_light(line: Floats, others: Floats) -> NDArray[np.bool_]:
+    """Which other lines of colours are this one in a somewhat brighter or dimmer light. The ends are left out."""
+    end = len(line) // 8
+    line, others = line[end : len(line) - end], others[:, end : len(line) - end]
+    light = ((others.mean(axis=(1, 2)) + 1) / (line.mean() + 1)).clip(_DIMMEST, 1 / _DIMMEST)
+    misses = np.abs(others - (light[:, None, None] * line).clip(max=255))
+    return np.asarray(misses.max(axis=(1, 2)) <= 2 * FAINT)
 
 
 def colour_areas(pixels: Pixels) -> NDArray[np.uint32]:
