@@ -78,6 +78,8 @@ def test_a_piece_list_as_people_save_it(text, read):
         ("2 2\n1 4\n" + PIECES, "line 2.*2 labels"),
         ("a a a a\na a a a\0\n", "line 2.*control"),
         ("\n# nothing\n", "no tiles"),
+        ("1.20E+01,0,1,2\n0,12,1,2\n", "line 1.*scientific notation"),
+        ("0,12,1,2\n1.20E+01,0,1,2\n", "line 2.*scientific notation"),
     ],
 )
 def test_an_ambiguous_piece_list_names_the_line(text, message, read):

@@ -1,5 +1,6 @@
 """Piece lists: four labels a line."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -17,6 +18,8 @@ from ..tileset import TileSet
 from .pairs import parse_pairs
 from .piece_columns import ADD_A_HEADER, split_columns
 from .piece_lines import MOST_TITLES, Entry, Line, read_lines, side_order, size_of, words_of
+
+_SCIENTIFIC = re.compile(r"[0-9](\.[0-9]+)?E\+[0-9]{2,}")
 
 
 def read_piece_list(path: Path, reading: Reading) -> TileSet:
@@ -92,6 +95,8 @@ def _check_piece(line: Line, first: Entry) -> None:
         raise line.error(f"has a control character or an invisible one in its name {entry.name[:60]!r}")
     if not "".join(entry.words).isprintable():
         raise line.error("has a control character or an invisible one")
+    if any(map(_SCIENTIFIC.fullmatch, entry.words)):
+        raise line.error("has a number in scientific notation; in a spreadsheet, format the labels as text")
     if len(labels) != 4:
         lost = entry.compact and entry.words[0].isdigit() and len(labels) < 4
         hint = " (a spreadsheet may have dropped leading zeros)" if lost else ""
