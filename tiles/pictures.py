@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from io import BytesIO
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,7 +17,6 @@ from ..runtime.errors import InputError, LimitError, OutputError
 from ..runtime.file_log import log_input
 from ..runtime.files import PathLike, cause, replacing
 from ..runtime.limits import PICTURE_PIXELS
-from .png import bands, png_chunks
 
 Pixels: TypeAlias = NDArray[np.uint32]
 """Rows of pixels; the bytes of each are red, green, blue, alpha. Every transparent pixel is `CLEAR`."""
@@ -29,6 +29,9 @@ LOSSLESS_SUFFIXES = (".png", ".webp")
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "WEBP")
 """WebP is last, since to try it Pillow imports all its formats."""
 _LONGEST_SIDES = {".webp": ("WebP", 16_383), ".gif": ("GIF", 65_535)}
+_PNG_LEVEL = 3
+"""Nearly twice as fast as the usual level, for a seventh more bytes."""
+_BAND_PIXELS = 1 << 17
 
 
 def colour_of(text: str) -> int:
@@ -54,7 +57,9 @@ def to_pixels(image: Image.Image) -> Pixels:
     if image.mode[0] in "IF":
         image = _eight_bit(image)
     pixels = np.empty((image.height, image.width), np.uint32)
-    for top, band in bands(image):
+    height = 1 + _BAND_PIXELS // (1 + image.width)
+    for top in range(0, image.height, height):  # To make an array of the whole, Pillow would copy it twice.
+        band = image.crop((0, top, image.width, min(top + height, image.height)))
         rows = np.asarray(band if band.mode == "RGBA" else band.convert("RGBA")).view(np.uint32)[..., 0]
         np.multiply(rows, rows >= 1 << 24, out=pixels[top : top + band.height])
     return pixels
@@ -152,14 +157,13 @@ def write_picture(image: Image.Image, path: Path) -> None:
         raise OutputError(f"{path}: a picture is saved as .png or .webp, which keep every pixel")
     check_format_holds(path, max(image.size))
     with replacing(path) as file:
-        if suffix == ".png":
-            file.writelines(png_chunks(image))
-            return
         try:
-            image.save(file, "webp", lossless=True)
+            image.save(file, suffix[1:], lossless=True, compress_level=_PNG_LEVEL)
         except ValueError as error:
             raise OutputError(f"{path}: cannot be written: {error}") from None
 
 
 def png_bytes(image: Image.Image) -> bytes:
-    return b"".join(png_chunks(image))
+    buffer = BytesIO()
+    image.save(buffer, "png", compress_level=_PNG_LEVEL)
+    return buffer.getvalue()

@@ -174,6 +174,8 @@ class TileSet:
 
     def number(self, name: str, orientation: Orientation = UPRIGHT) -> int:
         """An orientation that the set forbids is taken only if it looks like one that it allows."""
+        if (exact := self._numbers.get((name, orientation))) is not None:
+            return exact
         if (name := self.numbered(name)) in self.aliases:
             name, own = self.aliases[name]
             orientation = own.then(orientation)
@@ -185,6 +187,10 @@ class TileSet:
                 return number
         verb = "be mirrored" if orientation.flipped and not self.flips else "turn"
         raise InputError(f"{name}:{orientation} cannot be laid: this set's tiles may not {verb}")
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[str, Orientation], int]:
+        return {(each.tile.name, each.orientation): number for number, each in enumerate(self.oriented)}
 
     def showing(self, side: int, label: str) -> frozenset[int]:
         return frozenset(number for number, each in enumerate(self.oriented) if each.edges[side] == label)

@@ -1,4 +1,3 @@
-from io import BytesIO
 
 import numpy as np
 import pytest
@@ -8,18 +7,11 @@ import tilewright
 from tilewright import OutputError, Placement, load_set
 from tilewright.tiles.drawing import animation
 from tilewright.tiles.drawing.canvas import PAPER
-from tilewright.tiles.pictures import CLEAR, png_bytes, to_pixels
+from tilewright.tiles.pictures import CLEAR, to_pixels
 
 
 def noise(height, width, channels):
     return np.random.default_rng(0).integers(0, 256, (height, width, channels), np.uint8)
-
-
-@pytest.mark.parametrize("shape", [(1, 1, 3), (5, 3, 4), (700, 401, 3), (3, 140_000, 4)])
-def test_pillow_reads_our_png_files_back(shape):
-    data = png_bytes(Image.fromarray(noise(*shape)))
-    Image.open(BytesIO(data)).verify()
-    assert np.array_equal(Image.open(BytesIO(data)), noise(*shape))
 
 
 def test_a_picture_of_several_bands_becomes_pixels_whole():
