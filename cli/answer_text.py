@@ -1,6 +1,7 @@
 """Questions and answers as text."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
 from ..puzzles.answer import Answer
 from ..puzzles.objectives.added import Added
@@ -11,9 +12,10 @@ from ..runtime.wording import counted, listed
 from ..tiles.board import Board
 from ..tiles.grid import EMPTY
 from ..tiles.tile import SIDES
-from .terminal import say, say_all, table
+from ..tiles.tileset import TileSet
+from .terminal import aligned, plain, say, say_all
 
-_MOST_CELLS_PRINTED = 400
+_MOST_CELLS_PRINTED, _WIDEST_GRID = 400, 120
 _MOST_CELLS_FOR_REGIONS = 2_500
 _WHY = {
     "interrupted": "The search was interrupted",
@@ -73,11 +75,16 @@ def show_count(answer: Answer) -> None:
     say(f"Copies of a tile are interchangeable, and turns that are the same count once. {boards}")
 
 
-def grid_lines(board: Board) -> list[str]:
-    names = [str(each) for each in board.tileset.oriented]
-    return [
-        f"  {line}" for line in table([[names[n] if n != EMPTY else "." for n in row] for row in board.grid.tolist()])
-    ]
+class GridText:
+    """Boards of one set as lines of text. One that has too many cells gives none."""
+
+    def __init__(self, tileset: TileSet, most_cells: int) -> None:
+        self._most_cells = most_cells
+        self._name = cache(lambda number: "." if number == EMPTY else plain(tileset.oriented[number]))
+
+    def lines(self, board: Board) -> list[str]:
+        rows = board.grid.tolist() if board.grid.size <= self._most_cells else []
+        return [f"  {line}" for line in aligned([list(map(self._name, row)) for row in rows])]
 
 
 def _show_seams(answer: Answer) -> None:
@@ -91,10 +98,7 @@ def _show_board(answer: Answer, board: Board) -> None:
     if answer.partial:
         say(f"The fullest board found is partial: {len(board):,} of {answer.question.cells:,} cells.")
         say_all(f"  Unmet: {fault}." for fault in answer.unmet)
-    if board.grid.size <= _MOST_CELLS_PRINTED and len((lines := grid_lines(board))[0]) <= 120:
-        say_all(lines)
-    if any(answer.origin):
-        say("The top left cell is {},{}.".format(*answer.origin))
+    _show_grid(answer, board)
     if isinstance(objective := answer.question.objective, TopScore) and not answer.partial:
         _show_claims(objective, board)
     if isinstance(objective, Added):
@@ -104,6 +108,19 @@ def _show_board(answer: Answer, board: Board) -> None:
     if board.tileset.has_segments and board.grid.size <= _MOST_CELLS_FOR_REGIONS and answer.matched_seams is None:
         still_open = Counter(region.terrain for region in board.regions() if not region.closed)
         say(f"Regions left open: {listed(f'{n} {terrain}' for terrain, n in sorted(still_open.items())) or 'none'}")
+
+
+def _show_grid(answer: Answer, board: Board) -> None:
+    """A figure of any shape is shown without the empty rows and columns that lead up to it."""
+    left = top = 0
+    if not answer.question.frame:
+        xs, ys, *_ = zip(*answer.placements)
+        board, left, top = board.tight(), min(xs), min(ys)
+    lines = GridText(board.tileset, _MOST_CELLS_PRINTED).lines(board)
+    if all(len(line) <= _WIDEST_GRID for line in lines):
+        say_all(lines)
+    if left or top:
+        say(f"The top left cell is {left},{top}.")
 
 
 def _tiles_in_words(counts: dict[str, int]) -> str:

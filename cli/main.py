@@ -8,8 +8,10 @@ from typing import NoReturn
 import click
 
 from ..runtime.errors import NoPlacementError, TilewrightError, VerificationError
-from . import export_command, greedy_commands, question_commands, set_commands
+from . import greedy_commands, question_commands
 from .explore_command import explore
+from .export_command import export
+from .set_commands import tiles
 from .signals import ignore_interrupts, treat_sigterm_as_ctrl_c
 from .terminal import Exit, note, silence
 
@@ -46,9 +48,8 @@ def completion(shell: str) -> None:
     click.echo(completer(tilewright, {}, "tilewright", "_TILEWRIGHT_COMPLETE").source())
 
 
-for _command in (*greedy_commands.COMMANDS, *question_commands.COMMANDS, export_command.export, *set_commands.COMMANDS):
+for _command in (*greedy_commands.COMMANDS, *question_commands.COMMANDS, export, tiles, explore):
     tilewright.add_command(_command)
-tilewright.add_command(explore)
 
 
 def run(arguments: list[str] | None = None) -> int:

@@ -64,12 +64,15 @@ _engine_names = completing(lambda: ["auto", *_names("solver.portfolio.engines", 
 _strategy_names = completing(lambda: _names("placement.strategies", "STRATEGIES"))
 
 
+as_json = option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text.")
+
+
 def outputs(kinds: str) -> Callable[[Command], Command]:
     return group(
         option(
             "-o", "--output", "outputs", multiple=True, type=Path, metavar="FILE", help=f"Write {kinds}. Repeatable."
         ),
-        option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text."),
+        as_json,
     )
 
 

@@ -11,7 +11,7 @@ from ..runtime.wording import counted
 from . import options
 from .command import Command
 from .greedy_commands import run_batch
-from .signals import interrupts_deferred
+from .signals import deferring_interrupts
 from .terminal import Exit, note, say, say_all, say_json, search_progress, table, write
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _EXITS = {"solved": Exit.YES, "optimal": Exit.YES, "impossible": Exit.NO, "unknown": Exit.UNDECIDED}
 _SEARCH = ("engine", "time_limit", "seed", "jobs")
+_MOST_CELLS_LISTED = 10_000
 
 
 def _take(keys: dict[str, Any], *names: str) -> dict[str, Any]:
@@ -125,24 +126,24 @@ def _is_worth_saving(answer: "Answer", path: Path, is_start: bool) -> bool:
 
 def _stream(tilings: "Tilings | Variants", outputs: list[Path], as_json: bool) -> int:
     """Each tiling is printed as it comes, and saved under a numbered name. An output that fails is given up."""
-    from .answer_text import grid_lines
+    from .answer_text import GridText
     from .outputs import numbered, try_saving
 
-    working = list(dict.fromkeys(outputs))
+    working, grid_text = list(dict.fromkeys(outputs)), GridText(tilings.question.tileset, _MOST_CELLS_LISTED)
     if as_json:
         write('{"format":1,"tilings":[')
     # The search must have ended before Python does, also if the printing is cut short.
-    with suppress(KeyboardInterrupt), closing(iter(tilings)) as answers:
+    with suppress(KeyboardInterrupt), deferring_interrupts() as uninterrupted, closing(iter(tilings)) as answers:
         for number, answer in enumerate(answers, 1):
             assert answer.board
-            with interrupts_deferred():
+            with uninterrupted:
                 names = numbered(working, number)
                 working = [path for path, name in zip(working, names) if try_saving(name, answer.save)]
                 if as_json:
                     write("," * (number > 1) + "\n")
                     say_json(answer.to_json(), end=b"")
                 else:
-                    say_all([f"Tiling {number}:", *grid_lines(answer.board) * (answer.board.grid.size <= 10_000)])
+                    say_all([f"Tiling {number}:", *grid_text.lines(answer.board)])
     if as_json:
         complete = str(tilings.complete).lower()
         write(f'],"status":"{tilings.status}","found":{tilings.found},"complete":{complete}}}\n')
@@ -184,7 +185,7 @@ def count(puzzle: str | None, outputs: list[Path], as_json: bool, **keys: Any) -
 
 @click.command(cls=Command)
 @click.argument("result", type=click.Path(readable=False))
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text.")
+@options.as_json
 def verify(result: str, as_json: bool) -> int:
     """Check a saved answer again, without a solver.
 
@@ -262,7 +263,7 @@ def compare(puzzle: str | None, games: int | None, outputs: list[Path], as_json:
 
 
 @click.command(cls=Command)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document instead of text.")
+@options.as_json
 def examples(as_json: bool) -> None:
     """List the shipped questions and the built-in sets.
 

@@ -41,6 +41,3 @@ def tiles(source: str, export: Path | None, outputs: list[Path], as_json: bool, 
         note(f"Wrote {export_set(tileset, export)} and {len(tileset.tiles)} pictures")
     with saved(outputs, checkup.save):
         say_json(checkup.to_json()) if as_json else show_checkup(checkup)
-
-
-COMMANDS = (tiles,)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 from time import monotonic
+from types import FrameType
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_SIGNALS: tuple[int, ...] = (signal.SIGINT, signal.SIGTERM)
 
 
 def treat_sigterm_as_ctrl_c() -> None:
@@ -27,15 +28,37 @@ def ignore_interrupts() -> None:
         signal.signal(number, signal.SIG_IGN)
 
 
+class Deferral:
+    """A context for a short step that must not be left half done. An interrupt during it comes after it."""
+
+    def __init__(self) -> None:
+        self.received: list[int] | None = None
+
+    def __enter__(self) -> None:
+        self.received = []
+
+    def __exit__(self, *_: object) -> None:
+        received, self.received = self.received, None
+        if received:
+            signal.raise_signal(received[0])
+
+
 @contextmanager
-def interrupts_deferred() -> Iterator[None]:
-    """For a short step that must not be left half done."""
-    received: list[int] = []
-    handlers = {number: signal.signal(number, lambda number, _: received.append(number)) for number in _SIGNALS}
+def deferring_interrupts() -> Iterator[Deferral]:
+    """The handlers are changed once for all the steps, since that takes longer than a step."""
+    deferral = Deferral()
+    handlers = {number: handler for number in _SIGNALS if callable(handler := signal.getsignal(number))}
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        if deferral.received is None:
+            handlers[number](number, frame)
+        else:
+            deferral.received.append(number)
+
     try:
-        yield
+        for number in handlers:
+            signal.signal(number, handle)
+        yield deferral
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-    if received:
-        signal.raise_signal(received[0])

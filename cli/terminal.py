@@ -25,7 +25,9 @@ class Exit(IntEnum):
 
 
 def plain(text: object) -> str:
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(text))
+    if (shown := str(text)).isprintable():
+        return shown
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in shown)
 
 
 def say(text: object = "", colour: str | None = None) -> None:
@@ -73,9 +75,12 @@ def silence(stream: TextIO) -> None:
 
 
 def table(rows: Sequence[Sequence[object]]) -> list[str]:
-    cells = [[plain(cell) for cell in row] for row in rows]
+    return aligned([list(map(plain, row)) for row in rows])
+
+
+def aligned(cells: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*cells)]
-    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in cells]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
 
 @contextmanager

@@ -199,3 +199,9 @@ run(["solve", "--size", "9x8"]), run(["play"])
 assert not {"numba", "ortools", "networkx"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_a_figure_is_printed_without_the_empty_cells_that_lead_up_to_it(cli):
+    out = cli("solve", "--size", "any", "--pin", "5,7=C", "--closed", "city", "--minimize", "tiles").out
+    assert [len(line.split()) for line in out.splitlines() if line.startswith("  ")] == [3, 3, 3]
+    assert "The top left cell is 4,6." in out
