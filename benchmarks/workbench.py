@@ -1,4 +1,4 @@
-"""The workbench in headless Chromium: from an edit to its answer on the page, and the frames of panning a large map."""
+"""The workbench in headless Chromium: from an edit to its answer, and pointing at and panning a large map."""
 
 import shutil
 import subprocess
@@ -16,6 +16,14 @@ TIME_A_PIN = """async (pin) => {
   box.dispatchEvent(new Event("change"));
   do await new Promise(requestAnimationFrame); while (document.body.dataset.settled !== "true");
   return performance.now() - start;
+}"""
+TIME_POINTING = """async () => {
+  const [canvas, start] = [document.querySelector("canvas"), performance.now()];
+  canvas.dispatchEvent(new PointerEvent("pointermove", { clientX: 660, clientY: 400 }));
+  do await new Promise(requestAnimationFrame); while (!document.querySelector(".status b"));
+  const time = performance.now() - start;
+  canvas.dispatchEvent(new PointerEvent("pointerleave", { pointerType: "mouse" }));
+  return time;
 }"""
 TIME_PANNING = """async () => {
   const [canvas, times] = [document.querySelector("canvas"), []];
@@ -57,6 +65,7 @@ def main() -> None:
         pins = [f"{x},{y}={tile}:{x % 4}" for (x, y), tile in zip(cells, "DVUEJWNBK")]
         report("From a new pin in a 9x8 to its answer", [page.evaluate(TIME_A_PIN, pin) for pin in pins])
     with workbench("--tiles", "countryside", "--size", "256x256") as page:
+        report("From first pointing at a 256x256 map to its region", [page.evaluate(TIME_POINTING)])
         for zoom in ("all of it", "zoomed in 4 times", "zoomed in 15 times"):
             report(f"A frame of panning a 256x256 map, {zoom}", page.evaluate(TIME_PANNING))
             for _ in range(4):

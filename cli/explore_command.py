@@ -17,8 +17,8 @@ from .terminal import note, say
 def explore(puzzle: str | None, port: int, no_browser: bool, **keys: Any) -> None:
     """Draw questions, watch them solved, and play, in a browser.
 
-    PUZZLE is a TOML file, a saved answer or a name from 'tilewright examples'. The workbench is served to this machine
-    alone, until Ctrl-C.
+    PUZZLE is a TOML file, a saved answer or game, or a name from 'tilewright examples'. The workbench is served to this
+    machine alone, until Ctrl-C.
 
     \b
     Examples:

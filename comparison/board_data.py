@@ -7,15 +7,19 @@ from typing import Any
 import numpy as np
 
 from ..puzzles.frame import Frame
+from ..puzzles.question import Question
+from ..puzzles.rules.pins import Pin
 from ..tiles.board import Board
 from ..tiles.drawing.art import art_size, label_colours, oriented_art
 from ..tiles.drawing.canvas import comfortable_size, tile_image
+from ..tiles.grid import EMPTY, Cell
 from ..tiles.pictures import png_bytes
 from ..tiles.pixels.segment_maps import segment_map
 from ..tiles.placement import Placement
 from ..tiles.tileset import TileSet
 
 _TILE_PIXELS = 55
+_SMALLEST_TABLE = 7
 
 
 def art_data(tileset: TileSet, numbers: Iterable[int]) -> dict[str, Any]:
@@ -40,7 +44,22 @@ def grid_data(board: Board, frame: Frame | None) -> dict[str, Any]:
     """`Grid`: that of the frame or, without one, of the whole board."""
     mask = frame.mask if frame and not frame.is_rectangle else None
     holes = [] if mask is None else [{"x": x, "y": y} for y, x in np.argwhere(~mask).tolist()]
-    return {"width": board.width, "height": board.height, "holes": holes}
+    return {"x": 0, "y": 0, "width": board.width, "height": board.height, "holes": holes}
+
+
+def cells_data(board: Board, question: Question, origin: Cell) -> dict[str, Any]:
+    """A `Grid` and its cells in reading order. A figure of any shape has room round its tiles and its pins."""
+    if question.frame:
+        return {"grid": grid_data(board, question.frame), "cells": board.grid.ravel().tolist()}
+    laid = np.argwhere(board.grid != EMPTY)[:, ::-1] + origin
+    pinned = np.array([(pin.x, pin.y) for pin in question.rules_of(Pin)], int).reshape(-1, 2)
+    held = np.vstack([laid, pinned]) if len(laid) or len(pinned) else np.zeros((1, 2), int)
+    span = np.ptp(held, axis=0) + 1
+    margin = np.maximum(1, (_SMALLEST_TABLE - span + 1) // 2)
+    (x, y), (width, height) = (held.min(axis=0) - margin).tolist(), (span + 2 * margin).tolist()
+    cells = np.full((height, width), EMPTY)
+    cells[laid[:, 1] - y, laid[:, 0] - x] = board.grid[board.grid != EMPTY]
+    return {"grid": {"x": x, "y": y, "width": width, "height": height, "holes": []}, "cells": cells.ravel().tolist()}
 
 
 def laid_data(tileset: TileSet, placement: Placement) -> dict[str, int]:

@@ -1,16 +1,17 @@
 """`Survey`: what there is to say about any one spot of a board."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ..puzzles.pinned import pinned_board, pinned_origin
 from ..puzzles.question import Question
 from ..puzzles.rules.apart import Apart
-from ..runtime.limits import REGION_CELLS
 from ..tiles.board import Board
 from ..tiles.claims import Claim, claims_of, region_points
-from ..tiles.grid import EMPTY, step
+from ..tiles.grid import EMPTY, Cell, step
 from ..tiles.placement import Placement
-from ..tiles.tile import DIAGONALS, STEPS
+from ..tiles.tile import DIAGONALS, STEPS, OrientedTile
 from .engine.rulebook import Rulebook, rulebook
 from .engine.table import NONE, add_spot, cell_at, new_table
 from .openings import Opening, openings_of
@@ -24,30 +25,41 @@ _ROUND_A_CELL = STEPS + DIAGONALS
 
 
 class Survey:
-    """A board in its question's frame. Nothing is worked out before it is asked for.
+    """A board that belongs to a question. Nothing is worked out before it is asked for.
+
+    Cells are the question's. `origin` is the board's top left cell, as an answer has it.
 
     >>> import tilewright
-    >>> question = tilewright.ask(size="2x1", pins="0,0=E:1")
-    >>> survey = Survey(tilewright.pinned_board(question), question)
-    >>> survey.opening(1, 0).fits
+    >>> Survey.of_pins(tilewright.ask(size="2x1", pins="0,0=E:1")).opening(1, 0).fits
     {'E': 4}
     """
 
-    def __init__(self, board: Board, question: Question) -> None:
-        self.board, self.question = board, question
+    def __init__(self, board: Board, question: Question, origin: Cell = (0, 0)) -> None:
+        self.board, self.question, self.origin = board, question, origin
+        self._regions: dict[str, dict[Node, tuple[Region, int | None]]] = {}
+
+    @classmethod
+    def of_pins(cls, question: Question) -> "Survey":
+        return cls(pinned_board(question), question, pinned_origin(question))
 
     def region(self, x: int, y: int, segment: int) -> "tuple[Region, int | None] | None":
         """The region of that segment, and its points if its terrain gives any. None where regions are not known."""
-        return self._regions.get((x, y, segment))
+        lying = self._tile_at(x, y)
+        if not (lying and self.board.tileset.has_segments and 0 <= segment < len(lying.segments.terrains)):
+            return None
+        if (terrain := lying.segments.terrains[segment]) not in self._regions:
+            self._regions[terrain] = {node: each for each in self._scored(terrain) for node in each[0].nodes}
+        return self._regions[terrain][x, y, segment]
 
     def buildings(self, x: int, y: int) -> list[Claim]:
         """Those of that tile which give points by themselves, as a monastery does."""
-        return [claim for claim in self._building_claims if (claim.x, claim.y) == (x, y)]
+        cell = x - self.origin[0], y - self.origin[1]
+        return [claim._replace(x=x, y=y) for claim in self._building_claims if (claim.x, claim.y) == cell]
 
     def opening(self, x: int, y: int) -> Opening | None:
         """The tiles left that fit an empty cell's neighbours, the border and `apart`. None for any other cell."""
         board, frame = self.board, self.question.frame
-        if not self._is_on_board(x, y) or board.grid[y, x] != EMPTY or (frame and (x, y) not in frame):
+        if self._tile_at(x, y) or (frame and (x, y) not in frame):
             return None
         position = Position(board.tileset, frame, new_table(self._book, 2 * len(_ROUND_A_CELL)))
         at = cell_at(position.view, x, y, True)
@@ -57,15 +69,28 @@ class Survey:
             add_spot(position.view, at)
         return next(each for each in openings_of(position, copies_left(board)) if (each.x, each.y) == (x, y))
 
-    def _is_on_board(self, x: int, y: int) -> bool:
-        return 0 <= x < self.board.width and 0 <= y < self.board.height
+    def _tile_at(self, x: int, y: int) -> OrientedTile | None:
+        board, column, row = self.board, x - self.origin[0], y - self.origin[1]
+        number = board.grid[row, column] if 0 <= column < board.width and 0 <= row < board.height else EMPTY
+        return None if number == EMPTY else board.tileset.oriented[number]
 
     def _neighbours(self, x: int, y: int) -> list[Placement]:
         board = self.board
         cells = {step((x, y), by, (board.width, board.height) if board.wrap else None) for by in _ROUND_A_CELL}
-        numbers = {cell: board.grid[cell[::-1]] for cell in sorted(cells) if self._is_on_board(*cell)}
-        lying = {cell: board.tileset.oriented[number] for cell, number in numbers.items() if number != EMPTY}
-        return [Placement(*cell, each.tile.name, *each.orientation) for cell, each in lying.items()]
+        lying = {cell: self._tile_at(*cell) for cell in sorted(cells)}
+        return [Placement(*cell, each.tile.name, *each.orientation) for cell, each in lying.items() if each]
+
+    def _scored(self, terrain: str) -> "list[tuple[Region, int | None]]":
+        """Where its points depend on what it borders, the other terrains are needed too."""
+        from .terrain_regions import regions_of_terrain
+
+        board, points = self.board, self.board.tileset.points
+        own = regions_of_terrain(board, terrain)
+        bordered = {other for scoring in points.values() for other in scoring.borders}
+        others = bordered - {terrain} if terrain in points and points[terrain].borders else ()
+        regions = own + [region for other in others for region in regions_of_terrain(board, other)]
+        worth = region_points(board, regions) if terrain in points else [None] * len(own)
+        return list(zip((_moved(region, *self.origin) for region in own), worth))
 
     @cached_property
     def _book(self) -> Rulebook:
@@ -75,15 +100,13 @@ class Survey:
         return book._replace(has_regions=False)
 
     @cached_property
-    def _known_regions(self) -> "list[Region]":
-        is_known = self.board.tileset.has_segments and len(self.board) <= REGION_CELLS.most
-        return self.board.regions() if is_known else []
-
-    @cached_property
-    def _regions(self) -> "dict[Node, tuple[Region, int | None]]":
-        scored = zip(self._known_regions, region_points(self.board, self._known_regions))
-        return {node: each for each in scored for node in each[0].nodes}
-
-    @cached_property
     def _building_claims(self) -> list[Claim]:
         return claims_of(self.board, regions=[])
+
+
+def _moved(region: "Region", right: int, down: int) -> "Region":
+    if not (right or down):
+        return region
+    nodes = tuple((x + right, y + down, segment) for x, y, segment in region.nodes)
+    contacts = tuple((x + right, y + down, side) for x, y, side in region.open_contacts)
+    return replace(region, nodes=nodes, open_contacts=contacts)

@@ -1,20 +1,25 @@
-"""`OpenGame`: a game in a question's frame that goes one move at a time."""
+"""`OpenGame`: a game by a question's rules that goes one move at a time."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from ..puzzles.checking.tiling import Tiling
-from ..puzzles.pinned import pinned_board
+from ..puzzles.files.writing import question_keys
+from ..puzzles.pinned import pinned_board, pinned_origin, pinned_tiles
 from ..puzzles.question import Question, Rule
 from ..puzzles.rules.fill import Fill, filling
 from ..puzzles.rules.pins import Pin, TilePin, with_pins
 from ..runtime.arguments import type_checked
 from ..runtime.errors import InputError, NoPlacementError
-from ..runtime.files import PathLike
+from ..runtime.files import PathLike, write_json
 from ..runtime.limits import LOOKAHEAD_TILES
-from ..runtime.portable import in_python
+from ..runtime.portable import in_python, records
 from ..tiles.board import Board
+from ..tiles.grid import Cell
 from ..tiles.orientation import UPRIGHT
 from ..tiles.placement import Placement
 from .appraisal import Appraisal, appraise
@@ -23,15 +28,15 @@ from .choosing import Chooser
 from .engine.dice import SEEDS
 from .engine.points import total_points
 from .engine.table import NONE
-from .engine.turns import ENDINGS, GOES_ON, begin, end_turn, next_tile
-from .game import Draw
+from .engine.turns import ENDINGS, GOES_ON, Result, Results, Turn, begin, end_turn, enter_result, next_tile
+from .game import Draw, Game
 from .lookahead import HORIZON
 from .openings import Opening, openings_of
 from .placing import copies_left
 from .playing import Sitting
 from .position import Move
 from .strategies import DEFAULT_STRATEGY, STRATEGIES, Strategy, method_of
-from .terms import Terms, is_honoured, terms_of, with_start_tile
+from .terms import Terms, game_terms, is_honoured, terms_of, with_start_tile
 
 
 def builtin_strategies() -> list[str]:
@@ -41,6 +46,7 @@ def builtin_strategies() -> list[str]:
 class OpenGame:
     """It starts from the question's pinned tiles or, without any, from the start tile in the middle.
 
+    Without a frame the table is endless, and cells north and west of 0,0 are negative.
     A seed gives the draws that it gives `play`. A tile that fits nowhere goes back, and the next is drawn.
 
     >>> import tilewright
@@ -54,11 +60,11 @@ class OpenGame:
     @type_checked
     def __init__(self, question: Question, *, seed: int = 0, closing: str = "allow") -> None:
         self.question, self.seed = question, seed
-        self.unkept = [str(rule.demand(question)) for rule in question.rules if not _is_kept(rule)]
+        self.unkept = [demand for rule in question.rules if not _is_kept(rule) and (demand := rule.demand(question))]
         """The demands that bind no move. The `completion` has them."""
         self.draws: list[Draw] = []
         """So far, without the tile in hand."""
-        terms = _terms(with_start_tile(_playable(question), None)).with_rules(DEFAULT_STRATEGY, None, closing)
+        terms = _terms(_playable(question)).with_rules(DEFAULT_STRATEGY, "no-fit", closing)
         self._sitting = Sitting(terms)
         self._position, self._play = self._sitting.position, in_python(self._sitting.play)
         begin(self._play, in_python(self._sitting.start), seed % SEEDS)
@@ -77,6 +83,11 @@ class OpenGame:
     @property
     def board(self) -> Board:
         return self._position.board()
+
+    @property
+    def origin(self) -> Cell:
+        """The board's top left cell."""
+        return self._position.corner()
 
     @property
     def placements(self) -> list[Placement]:
@@ -122,19 +133,37 @@ class OpenGame:
         self._in_hand = self._draw()
 
     def completion(self) -> Question:
-        """Can the frame still be filled round these tiles, under all the question's rules?"""
-        question = replace(filling(self.question, every_cell=True), objective=None)
+        """Can the frame still be filled, or the figure finished, round these tiles, under all the question's rules?"""
+        question = self.question
+        if question.frame:
+            question = replace(filling(question, every_cell=True), objective=None)
+        elif question.objective and not question.objective.spares_tiles:
+            question = replace(question, objective=None)
         return with_pins(question, map(TilePin.of, self.placements))
+
+    def to_json(self) -> dict[str, Any]:
+        """A log of moves as `play` writes it, with the `question` and the `origin` that let the game go on."""
+        log = self._so_far().to_json()
+        if self.tile and "left_over" in log:
+            log["left_over"] += 1
+        own = {"strategy": "by hand", "ended": self.ended, "origin": self.origin}
+        return log | own | {"question": question_keys(self.question)}
 
     @type_checked
     def save(self, path: PathLike) -> None:
-        """Write an animation (.gif), or the board as `Board.save` does."""
-        if Path(path).suffix.lower() != ".gif":
-            return self.board.save(path)
-        from ..tiles.drawing.animation import write_animation
+        """Write the log (.json), an animation (.gif), or the board as `Board.save` does."""
+        if Path(path).suffix.lower() == ".json":
+            write_json(Path(path), self.to_json())
+        else:
+            self._so_far().save(path)
 
-        tileset = self.question.tileset
-        return write_animation(tileset, self.board.grid, self.placements, tileset.spare(path))
+    def _so_far(self) -> Game:
+        sitting, tileset = self._sitting, self.question.tileset
+        terrains = len(tileset.terrains) * sitting.position.table.book.has_regions
+        results = Results(records(Result, 1), *(np.zeros((1, n), np.int64) for n in (terrains, len(tileset.tiles))))
+        enter_result(self._play, in_python(sitting.sheet), in_python(results), 0)
+        turns = [(tileset.index(tile), placed, forced) for tile, placed, forced in self.draws]
+        return Game(sitting.terms, self.seed, sitting, results, [records(Turn, turns)] if turns else [])
 
     def _held(self) -> int:
         if self._in_hand == NONE:
@@ -170,9 +199,12 @@ def _playable(question: Question) -> Question:
 
 def _terms(question: Question) -> Terms:
     """Unlike those of `play`, the start tiles need not touch each other."""
-    terms = terms_of(question.without(Pin).with_rules(question.rules_of(Pin)[0]))
-    start = pinned_board(question)
-    assert start
-    if fault := next(Tiling(question.without(Fill), start).faults(), None):
+    if question.frame:
+        question = with_start_tile(question, None)
+        terms_of(question.without(Pin).with_rules(question.rules_of(Pin)[0]))  # For what it refuses.
+    elif not question.rules_of(Pin):
+        question = with_pins(question, map(TilePin.of, game_terms(question.tileset).start))
+    start = Tiling(question.without(Fill), pinned_board(question), origin=pinned_origin(question))
+    if fault := next(start.faults(), None):
         raise InputError(f"pins: the game cannot start from them: {fault}")
-    return replace(terms, question=question, start=tuple(start))
+    return Terms(question, tuple(sorted(pinned_tiles(question), key=lambda each: (each.y, each.x))))

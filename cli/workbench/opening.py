@@ -6,11 +6,14 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+import msgspec
 
 from ... import (
     Board,
     InputError,
+    Placement,
     Question,
     TilewrightError,
     VerificationError,
@@ -24,11 +27,12 @@ from ... import (
     question_keys,
     verify,
 )
-from ...runtime.errors import find_name
+from ...runtime.errors import find_name, located
 from ...runtime.files import read_text
+from ...runtime.limits import ANSWER_BYTES
 from ..outputs import PICTURES
 from .reading import READING
-from .requests import Keys, Opening
+from .requests import Game, Keys, Opening, Seed
 from .shelf import Confinement, Saved, Shelf, Source
 from .uploads import store
 
@@ -45,6 +49,26 @@ class Opened(NamedTuple):
     """Its name on the shelf, if a saved answer came with the question."""
     is_set: bool = False
     """Whether only a set was opened, so that the keys name no frame."""
+    game: Game | None = None
+
+
+class _Turn(msgspec.Struct):
+    tile: str
+    placed: bool
+    x: int = 0
+    y: int = 0
+    turns: Literal[0, 1, 2, 3] = 0
+    flipped: bool = False
+
+
+class _Log(msgspec.Struct):
+    """What `OpenGame.save` writes, as far as it takes to go on."""
+
+    question: Keys
+    seed: Seed
+    closing: str
+    origin: tuple[int, int]
+    moves: list[_Turn]
 
 
 def open_at_start(shelf: Shelf, puzzle: str | None, keys: Keys) -> Opened:
@@ -54,7 +78,7 @@ def open_at_start(shelf: Shelf, puzzle: str | None, keys: Keys) -> Opened:
     if puzzle and Path(puzzle).suffix.lower() == ".json":
         if keys:
             raise InputError(f"{puzzle}: a saved answer is opened as it is; give no options with it")
-        return _answer(shelf, Path(puzzle), nullcontext)
+        return _game_or_answer(shelf, Path(puzzle), nullcontext)
     if puzzle is None and "tiles" in keys and set(keys) <= {"tiles", *READING}:
         return _set_alone(shelf, keys)
     return Opened(shelf.keys_of(ask(puzzle, **keys), nullcontext))
@@ -82,7 +106,7 @@ def open_uploads(shelf: Shelf, request: Opening) -> Opened:
         raise InputError(f"{path}: {'unpack it first' if suffix == '.zip' else 'a plan to print cannot be opened'}")
     readers: list[tuple[Sequence[str], Callable[[Shelf, Path, Confinement], Opened]]] = [
         ([".toml"], _question),
-        ([".json"], _answer),
+        ([".json"], _game_or_answer),
         ([*PICTURES, *_MAPS], partial(_board_of_current_set, keys=request.keys)),
         (_MAPS, _board_with_own_set),
     ]
@@ -131,6 +155,28 @@ def _set_named_in(path: Path) -> str:
     with suppress(ValueError, RecursionError, InputError):
         return str(tomllib.loads(read_text(path)).get("tiles", ""))
     return ""
+
+
+def _game_or_answer(shelf: Shelf, path: Path, confinement: Confinement) -> Opened:
+    try:
+        with confinement():
+            log = msgspec.json.decode(read_text(path, ANSWER_BYTES), type=_Log)
+    except (msgspec.DecodeError, RecursionError):
+        return _answer(shelf, path, confinement)
+    with located(path):
+        return _game(shelf, log, confinement)
+
+
+def _game(shelf: Shelf, log: _Log, confinement: Confinement) -> Opened:
+    """Its moves are checked when they are replayed."""
+    keys, (left, top) = log.question, log.origin
+    if str(keys.get("tiles")) not in shelf.sets:
+        with confinement():
+            keys = shelf.keys_of(ask(None, **keys), confinement)
+    tileset = shelf.tileset(keys)
+    laid = [Placement(left + m.x, top + m.y, m.tile, m.turns, m.flipped) for m in log.moves if m.placed]
+    moves = [(each.x, each.y, tileset.number(each.tile, each.orientation)) for each in laid]
+    return Opened(keys, game=Game(log.seed, log.closing, moves))
 
 
 def _answer(shelf: Shelf, path: Path, confinement: Confinement) -> Opened:

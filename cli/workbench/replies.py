@@ -17,6 +17,7 @@ def set_reply(tileset: TileSet) -> dict[str, Any]:
         "total": tileset.total,
         "frame": _first_frame(tileset),
         "border": tileset.border,
+        "hasRegions": tileset.has_segments,
         "art": art_data(tileset, range(len(tileset.oriented))),
         "oriented": [str(each) for each in tileset.oriented],
         "tiles": [

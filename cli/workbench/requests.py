@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 Keys: TypeAlias = dict[str, Any]
 """A question's, as `ask` takes them. Where they would name a file, they name something on the shelf."""
 Seed: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
+Coordinate: TypeAlias = Annotated[int, Meta(gt=-(10**9), lt=10**9)]
 
 
 class Nothing(Struct):
@@ -20,7 +21,7 @@ class Asking(Struct):
 class Game(Struct):
     seed: Seed = 0
     closing: str = "allow"
-    moves: list[tuple[int, int, Annotated[int, Meta(ge=0)]]] = []
+    moves: list[tuple[Coordinate, Coordinate, Annotated[int, Meta(ge=0)]]] = []
     """The x, the y and the number of the oriented tile."""
 
 
@@ -46,8 +47,8 @@ class Showing(Struct):
 
 
 class Pointing(Showing):
-    x: int
-    y: int
+    x: Coordinate
+    y: Coordinate
     segment: int | None = None
 
 

@@ -1,7 +1,9 @@
 """The addresses: the page's files, and one for each thing that the workbench does."""
 
+import asyncio
 import mimetypes
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ... import InputError, TilewrightError
 from ...runtime.limits import UPLOAD_BYTES
@@ -33,18 +36,18 @@ def application(workbench: Workbench, secret: str) -> Starlette:
         "set": _action(requests.Asking, workbench.tileset),
         "example": _action(requests.Example, workbench.example),
         "open": _action(requests.Opening, workbench.open),
-        "stop": _action(requests.Nothing, workbench.stop),
+        "stop": _action(requests.Solving, workbench.searches.stop),
         "forget": _action(requests.Solving, workbench.searches.forget),
         "point": _action(requests.Pointing, workbench.point),
         "keep": _action(requests.Showing, workbench.keep),
         "play": _action(requests.Playing, workbench.play),
         "save": _action(requests.Saving, workbench.save),
         "save-question": _action(requests.Asking, workbench.save_question),
+        "save-hint": _action(requests.Asking, workbench.save_hint),
     }
 
-    async def solve(request: Request) -> Response:
-        events = workbench.solve(await _read(request, requests.Solving))  # Begun here, so in the order of arrival.
-        return StreamingResponse(_lines(events), media_type="application/x-ndjson")
+    async def solve(request: Request) -> ASGIApp:
+        return partial(_stream, workbench, await _read(request, requests.Solving))
 
     def refuse(_: Request, error: Exception) -> Response:
         return _json({"error": workbench.shelf.without_paths(str(error))}, 400)
@@ -68,6 +71,13 @@ def _action(kind: type[Message], act: Callable[[Message], object]) -> Callable[[
     return endpoint
 
 
+async def _stream(workbench: Workbench, request: requests.Solving, scope: Scope, receive: Receive, send: Send) -> None:
+    """The page watches the search until it hangs up. A browser puts that off for a connection that it could reuse."""
+    with workbench.solve(request) as events:
+        response = StreamingResponse(_lines(events), 200, {"Connection": "close"}, "application/x-ndjson")
+        await response(scope, receive, send)
+
+
 async def _read(request: Request, kind: type[Message]) -> Message:
     body = bytearray()
     async for chunk in request.stream():
@@ -83,5 +93,8 @@ def _json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, media_type="application/json")
 
 
-def _lines(events: Iterator[dict[str, Any]]) -> Iterator[bytes]:
-    return (msgspec.json.encode(event) + b"\n" for event in events)
+async def _lines(events: Iterator[dict[str, Any]]) -> AsyncIterator[bytes]:
+    """Unlike Starlette's own pool, this does not wait for the next event once the page has gone."""
+    lines = (msgspec.json.encode(event) + b"\n" for event in events)
+    while line := await asyncio.to_thread(next, lines, b""):
+        yield line

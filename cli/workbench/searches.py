@@ -1,7 +1,8 @@
-"""The one search that runs, and the last few that have ended. A page that is reloaded finds its own again."""
+"""The searches that run, and the last few that have ended. A page that is reloaded finds its own again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from threading import Event, Thread
 from typing import Any
 
@@ -24,10 +25,15 @@ class Search:
         self.conflict: Future[list[Any]] = Future()
         self.progress: Progress | None = None
         self.cancel = Event()
+        self.watchers = 0
         jobs = None if request.all_cores else 1
         self.options: dict[str, Any] = {"seed": request.seed, "time_limit": request.time_limit, "jobs": jobs}
         self.thread = Thread(target=self._run, args=[ask], daemon=True)
         self.thread.start()
+
+    @property
+    def has_ended(self) -> bool:
+        return self.conflict.done()
 
     def _run(self, ask: Callable[[], Question | Answer]) -> None:
         try:
@@ -54,35 +60,46 @@ class Search:
 
 
 class Searches:
+    """A search runs while it is the latest, or a page watches it. One that the user stopped keeps its answer."""
+
     def __init__(self) -> None:
         self._known: dict[bytes, Search] = {}
         """By request, the latest last."""
-        self._latest: Search | None = None
 
-    def begin(self, request: Solving, ask: Callable[[], Question | Answer]) -> Search:
-        """A newer question cancels the older, which is forgotten. One that the user stopped keeps its answer."""
-        signature = _signature(request)
-        search = self._known.pop(signature, None)
-        if (older := self._latest) and older is not search and not older.conflict.done():
-            older.cancel.set()
-            self._known = {key: each for key, each in self._known.items() if each is not older}
-        if not search or (search.conflict.done() and search.conflict.exception()):
+    @contextmanager
+    def watching(self, request: Solving, ask: Callable[[], Question | Answer]) -> Iterator[Search]:
+        search = self._known.pop(signature := _signature(request), None)
+        if not search or (search.has_ended and search.conflict.exception()):
             search = Search(request, ask)
-        self._known = dict([*self._known.items(), (signature, search)][-_REMEMBERED:])
-        self._latest = search
-        return search
+        self._known[signature] = search
+        search.watchers += 1
+        self._tidy()
+        try:
+            yield search
+        finally:
+            search.watchers -= 1
+            self._tidy()
 
     def forget(self, request: Solving) -> None:
+        self.stop(request)
         self._known.pop(_signature(request), None)
 
-    def stop(self) -> None:
-        if self._latest:
-            self._latest.cancel.set()
+    def stop(self, request: Solving) -> None:
+        if search := self._known.get(_signature(request)):
+            search.cancel.set()
 
     def close(self) -> None:
-        self.stop()
-        if self._latest:
-            self._latest.thread.join(5)
+        searches = list(self._known.values())
+        for search in searches:
+            search.cancel.set()
+        for search in searches:
+            search.thread.join(5)
+
+    def _tidy(self) -> None:
+        for age, (signature, search) in enumerate(reversed(list(self._known.items()))):
+            if age and not search.watchers and (age >= _REMEMBERED or not search.has_ended):
+                search.cancel.set()
+                self._known.pop(signature, None)
 
 
 def _signature(request: Solving) -> bytes:

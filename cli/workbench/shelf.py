@@ -22,6 +22,7 @@ from ... import (
     builtin_sets,
     confined_to,
     load_set,
+    pinned_board,
     question_keys,
 )
 from ...runtime.errors import located
@@ -126,7 +127,7 @@ class Shelf:
 
 def check_size(question: Question) -> None:
     with located("size"):
-        cells = question.frame.mask.size if question.frame else question.cells
+        cells = question.frame.mask.size if question.frame else max(question.cells, pinned_board(question).grid.size)
         WORKBENCH_CELLS.check(cells, "the command line takes more")
 
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 from typing import Any
 
 from ... import (
@@ -17,7 +18,6 @@ from ... import (
     builtin_strategies,
     command_line,
     examples,
-    pinned_board,
     question_toml,
 )
 from ...comparison.glossary import strategy_in_words
@@ -36,7 +36,7 @@ from .shown import ShownBoards
 Reply = dict[str, Any]
 
 _SECONDS_BETWEEN_REPORTS = 0.15
-_QUESTION_FILE = "question.toml"
+_QUESTION_FILE, _HINT_FILE = "question.toml", "hint.csv"
 
 
 class Workbench:
@@ -67,19 +67,18 @@ class Workbench:
     def open(self, request: requests.Opening) -> Reply:
         return open_uploads(self.shelf, request)._asdict() | {"uploads": list(self.shelf.sets)}
 
-    def solve(self, request: requests.Solving) -> Iterator[Reply]:
-        """The search begins now. Its events come as they are iterated."""
-        return self._events(self.searches.begin(request, lambda: self._asked(request)), request)
-
-    def stop(self, _: requests.Nothing) -> None:
-        self.searches.stop()
+    @contextmanager
+    def solve(self, request: requests.Solving) -> Iterator[Iterator[Reply]]:
+        """The search begins now, and is watched until the block ends. Its events come as they are iterated."""
+        with self.searches.watching(request, lambda: self._asked(request)) as search:
+            yield self._events(search, request)
 
     def point(self, request: requests.Pointing) -> Reply:
-        return spot_reply(self._survey(request), request.x, request.y, request.segment)
+        return spot_reply(self._shown[request.board].survey, request.x, request.y, request.segment)
 
     def keep(self, request: requests.Showing) -> str:
         """The name by which a question can start from the board, or lie beside it."""
-        return self.shelf.add_board(self._survey(request).board)
+        return self.shelf.add_board(self._shown[request.board].survey.board)
 
     def play(self, request: requests.Playing) -> Reply:
         game = self._replayed(request.keys, request.game)
@@ -90,15 +89,16 @@ class Workbench:
     def save(self, request: requests.Saving) -> Download:
         shown = self._shown[request.board]
         suffix = find_name("kind of file", request.suffix, shown.suffixes)
-        return download(f"{'answer' if suffix == '.json' else 'board'}{suffix}", shown.save, self.shelf.folder)
+        stem = request.board.partition(":")[0] if suffix == ".json" else "board"
+        return download(stem + suffix, shown.save, self.shelf.folder)
 
     def save_question(self, request: requests.Asking) -> Download:
         return Download(_QUESTION_FILE, question_toml(self.shelf.question(request.keys)).encode())
 
-    def _survey(self, request: requests.Showing) -> Survey:
-        if not (survey := self._shown[request.board].survey):
-            raise InputError("there is no board yet")
-        return survey
+    def save_hint(self, request: requests.Asking) -> Download:
+        if (hint := self.shelf.question(request.keys).hint) is None:
+            raise InputError("the question has no hint")
+        return download(_HINT_FILE, hint.save, self.shelf.folder)
 
     def _asked(self, request: requests.Solving) -> Question | Answer:
         if request.opened is not None:
@@ -120,9 +120,8 @@ class Workbench:
         """The type `Event` of `page/api.js`."""
         try:
             question = search.question.result()
-            pinned = pinned_board(question)
-            board = None if pinned is None else self._shown.board("pinned", pinned, question)
-            yield {"question": {"board": board, "command": _command(question, search)}}
+            pinned = Survey.of_pins(question)
+            yield {"question": {"board": self._shown.board("pinned", pinned), "command": _command(question, search)}}
             yield from self._reports(search, question)
             answer = search.answer.result()
             unchecked = self.shelf.answers[request.opened].unchecked if request.opened in self.shelf.answers else []
@@ -141,7 +140,8 @@ class Workbench:
             if progress:
                 report = {"seconds": progress.seconds, "compiling": progress.compiling, "text": progress.text}
                 if progress.board is not None and progress.board is not sent:
-                    report["board"] = self._shown.board("progress", sent := progress.board, question)
+                    survey = Survey(sent := progress.board, question)
+                    report["board"] = self._shown.board("progress", survey)
             yield {"progress": report}
 
 
@@ -149,4 +149,4 @@ def _command(question: Question, search: Search) -> str:
     """Without the options that say what the command would do anyway."""
     defaults = {"seed": 0, "time_limit": DEFAULT_TIME_LIMIT}
     stated = {key: value for key, value in search.options.items() if value != defaults.get(key)}
-    return command_line(question, _QUESTION_FILE, **stated)
+    return command_line(question, _QUESTION_FILE, hint=None if question.hint is None else _HINT_FILE, **stated)

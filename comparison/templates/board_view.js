@@ -5,10 +5,10 @@ import { penOf } from "./art.js";
 import { TileLayer } from "./tile_layer.js";
 
 /** @typedef {import("./art.js").Art} Art */
-/** @typedef {{x: number, y: number}} Cell Both count from 0, at the top left. */
+/** @typedef {{x: number, y: number}} Cell x counts to the right, and y down. */
 /** @typedef {Cell & {tile: number}} Laid `tile` is a key of the art's tiles. */
 /** @typedef {Cell & {segment: number | null}} Spot A segment of the tile in a cell. An empty cell has none. */
-/** @typedef {{width: number, height: number, holes: Cell[]}} Grid Holes are no part of the board. */
+/** @typedef {Cell & {width: number, height: number, holes: Cell[]}} Grid From its top left cell. Holes are no part of it. */
 /** @typedef {Cell & {shape: keyof typeof SHAPES, colour: string, label?: string}} Mark The colour must bear white text. */
 /**
  * @typedef {object} Scene
@@ -20,7 +20,7 @@ import { TileLayer } from "./tile_layer.js";
  * @property {number} [dimming] By how much, from 0 to 1.
  * @property {(pen: CanvasRenderingContext2D, sight: Sight) => void} [overlay] Draws over the tiles, from cell 0,0.
  */
-/** @typedef {{wide: number, high: number, left: number, top: number, cell: number}} Layout In CSS pixels. */
+/** @typedef {{wide: number, high: number, left: number, top: number, cell: number}} Layout In CSS pixels, to cell 0,0. */
 /** @typedef {{cell: number, west: number, north: number, east: number, south: number}} Sight East and south are past it. */
 /**
  * @typedef {object} Camera
@@ -50,17 +50,34 @@ const SHAPES = {
 
 /** @type {Camera} The whole board, on a canvas that fits its parent's width and the window's height. */
 const FITTED = {
-  layOut(canvas, { width, height }) {
+  layOut(canvas, { x, y, width, height }) {
     const margins = GUTTER + GUTTER / 2;
     const across = ((canvas.parentElement?.clientWidth ?? 0) - margins) / width;
     const down = (SHARE_OF_WINDOW * innerHeight - margins) / height;
-    const fitting = Math.max(0.25, Math.min(across, down, LARGEST_CELL));
+    const fitting = clamp(Math.min(across, down), 0.25, LARGEST_CELL);
     const cell = fitting > 8 ? Math.floor(fitting) : fitting;
     const [wide, high] = [width, height].map((cells) => Math.ceil(cells * cell + margins));
     Object.assign(canvas.style, { width: `${wide}px`, height: `${high}px` });
-    return { wide, high, left: GUTTER, top: GUTTER, cell };
+    return { wide, high, left: GUTTER - x * cell, top: GUTTER - y * cell, cell };
   },
 };
+
+/**
+ * @param {Cell & {width: number, height: number}} area
+ * @param {Cell} cell
+ */
+export function covers({ x, y, width, height }, cell) {
+  return cell.x >= x && cell.y >= y && cell.x < x + width && cell.y < y + height;
+}
+
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ */
+export function clamp(value, least, most) {
+  return Math.max(least, Math.min(value, most));
+}
 
 /**
  * It writes in the canvas's CSS colour.
@@ -87,7 +104,7 @@ export class BoardView {
     this.#canvas = canvas;
     this.#listeners = listeners;
     this.#camera = camera;
-    this.#scene = { art, grid: { width: 1, height: 1, holes: [] }, tiles: [] };
+    this.#scene = { art, grid: { x: 0, y: 0, width: 1, height: 1, holes: [] }, tiles: [] };
     this.#layer = new TileLayer(art, this.#scene.grid, []);
     canvas.tabIndex = 0;
     canvas.addEventListener("pointermove", (event) => this.moveCursor(this.spotUnder(event)));
@@ -150,7 +167,7 @@ export class BoardView {
     const cell = { x: Math.floor(across), y: Math.floor(down) };
     if (!this.#isInside(cell) || right < 0 || below < 0 || right > wide || below > high) return null;
     const [laid, { art }] = [this.tileAt(cell), this.#scene];
-    const pixel = Math.floor((down % 1) * art.size) * art.size + Math.floor((across % 1) * art.size);
+    const pixel = Math.floor((down - cell.y) * art.size) * art.size + Math.floor((across - cell.x) * art.size);
     return { ...cell, segment: (laid && art.of(laid.tile).segments[pixel]) ?? null };
   }
 
@@ -166,9 +183,9 @@ export class BoardView {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const [cursor, arrow] = [this.#cursor, ARROWS[event.key]];
+    const [cursor, arrow, { grid }] = [this.#cursor, ARROWS[event.key], this.#scene];
     if (arrow) {
-      const cell = cursor ? { x: cursor.x + arrow[0], y: cursor.y + arrow[1] } : { x: 0, y: 0 };
+      const cell = cursor ? { x: cursor.x + arrow[0], y: cursor.y + arrow[1] } : { x: grid.x, y: grid.y };
       if (this.#isInside(cell)) this.goTo(cell);
     } else if (event.key === " " && cursor) this.moveCursor(this.#segmentAfter(cursor, cursor.segment));
     else if (event.key === "Enter") this.#select(cursor, event);
@@ -189,8 +206,8 @@ export class BoardView {
   }
 
   /** @param {Cell} cell */
-  #isInside({ x, y }) {
-    return x >= 0 && y >= 0 && x < this.#scene.grid.width && y < this.#scene.grid.height;
+  #isInside(cell) {
+    return covers(this.#scene.grid, cell);
   }
 
   draw() {
@@ -207,7 +224,7 @@ export class BoardView {
     this.#listeners.onDrawn?.();
   }
 
-  /** Returns a pen for the cleared canvas, whose origin is the corner of the first cell. */
+  /** Returns a pen for the cleared canvas, whose origin is the corner of cell 0,0. */
   #clear() {
     const [canvas, pen, scale] = [this.#canvas, penOf(this.#canvas), devicePixelRatio];
     this.#layout = this.#camera.layOut(canvas, this.#scene.grid);
@@ -221,11 +238,11 @@ export class BoardView {
 
   /** @returns {Sight} */
   #sight() {
-    const [{ wide, high, left, top, cell }, { width, height }] = [this.#layout, this.#scene.grid];
-    /** @type {(corner: number, room: number, cells: number) => number[]} */
-    const span = (corner, room, cells) =>
-      [Math.floor(-corner / cell), Math.ceil((room - corner) / cell)].map((end) => Math.max(0, Math.min(end, cells)));
-    const [[west, east], [north, south]] = [span(left, wide, width), span(top, high, height)];
+    const [{ wide, high, left, top, cell }, { x, y, width, height }] = [this.#layout, this.#scene.grid];
+    /** @type {(corner: number, room: number, first: number, cells: number) => number[]} */
+    const span = (corner, room, first, cells) =>
+      [Math.floor(-corner / cell), Math.ceil((room - corner) / cell)].map((end) => clamp(end, first, first + cells));
+    const [[west, east], [north, south]] = [span(left, wide, x, width), span(top, high, y, height)];
     return { cell, west, north, east, south };
   }
 
@@ -234,12 +251,12 @@ export class BoardView {
    * @param {Sight} sight
    */
   #drawGrid(pen, { cell, west, north, east, south }) {
-    const { width, height, holes } = this.#scene.grid;
+    const [left, top, wide, high] = [west, north, east - west, south - north].map((cells) => cells * cell);
     pen.fillStyle = "#8884";
-    pen.fillRect(0, 0, width * cell, height * cell);
-    for (let x = west + 1; x < east && cell > 8; x++) pen.clearRect(x * cell, 0, 1, height * cell);
-    for (let y = north + 1; y < south && cell > 8; y++) pen.clearRect(0, y * cell, width * cell, 1);
-    for (const { x, y } of holes) pen.clearRect(x * cell, y * cell, cell, cell);
+    pen.fillRect(left, top, wide, high);
+    for (let x = west + 1; x < east && cell > 8; x++) pen.clearRect(x * cell, top, 1, high);
+    for (let y = north + 1; y < south && cell > 8; y++) pen.clearRect(left, y * cell, wide, 1);
+    for (const { x, y } of this.#scene.grid.holes) pen.clearRect(x * cell, y * cell, cell, cell);
   }
 
   /**
@@ -248,10 +265,10 @@ export class BoardView {
    * @param {Sight} sight
    */
   #drawRulers(pen, { cell, west, north, east, south }) {
-    const { wide, high, left, top } = this.#layout;
-    const [beside, above] = [left, top].map((corner) => Math.max(0, GUTTER - corner));
-    if (above) pen.clearRect(-left, -top - 1, wide, GUTTER + 1);
-    if (beside) pen.clearRect(-left - 1, -top, GUTTER + 1, high);
+    const [{ wide, high, left, top }, { grid }] = [this.#layout, this.#scene];
+    const [beside, above] = [Math.max(grid.x * cell, GUTTER - left), Math.max(grid.y * cell, GUTTER - top)];
+    if (above > grid.y * cell) pen.clearRect(-left, -top - 1, wide, GUTTER + 1);
+    if (beside > grid.x * cell) pen.clearRect(-left - 1, -top, GUTTER + 1, high);
     pen.fillStyle = getComputedStyle(this.#canvas).color;
     const room = east > 100 ? 30 : 20;
     const every = [1, 2, 5, 10, 20, 50].find((cells) => cells * cell >= room) ?? 100;

@@ -31,21 +31,26 @@ export class TileLayer {
     this.#art = art;
     this.#grid = grid;
     this.#byCell = new Array(grid.width * grid.height);
-    for (const laid of tiles) this.#byCell[laid.y * grid.width + laid.x] = laid;
+    for (const laid of tiles) this.#byCell[this.#indexOf(laid)] = laid;
   }
 
   /** @param {import("./board_view.js").Cell} cell One of the grid's. */
-  at({ x, y }) {
-    return this.#byCell[y * this.#grid.width + x];
+  at(cell) {
+    return this.#byCell[this.#indexOf(cell)];
+  }
+
+  /** @param {import("./board_view.js").Cell} cell */
+  #indexOf({ x, y }) {
+    return (y - this.#grid.y) * this.#grid.width + x - this.#grid.x;
   }
 
   /** @param {Spot[]} spots */
   light(spots) {
     this.#lit = new Map();
     this.#overviewVeil = undefined;
-    for (const { x, y, segment } of spots) {
-      const cell = y * this.#grid.width + x;
-      this.#lit.set(cell, [...(this.#lit.get(cell) ?? []), segment ?? -1]);
+    for (const spot of spots) {
+      const cell = this.#indexOf(spot);
+      this.#lit.set(cell, [...(this.#lit.get(cell) ?? []), spot.segment ?? -1]);
     }
   }
 
@@ -56,14 +61,15 @@ export class TileLayer {
    */
   draw(pen, sight, dimming) {
     const isFar = (sight.east - sight.west) * (sight.south - sight.north) > MOST_DRAWN_SINGLY;
-    const whole = /** @type {const} */ ([0, 0, this.#grid.width * sight.cell, this.#grid.height * sight.cell]);
+    const [{ x, y, width, height }, { cell }] = [this.#grid, sight];
+    const whole = /** @type {const} */ ([x * cell, y * cell, width * cell, height * cell]);
     pen.imageSmoothingEnabled = sight.cell * devicePixelRatio < 2 * this.#art.size;
     if (isFar) pen.drawImage(this.#wholePicture(), ...whole);
     else this.#drawEach(pen, sight, ({ tile }) => this.#art.of(tile).image);
     if (!this.#lit.size) return;
     pen.globalAlpha = dimming;
     if (isFar) pen.drawImage(this.#wholeVeil(), ...whole);
-    else this.#drawEach(pen, sight, ({ tile }, cell) => this.#art.veil(tile, this.#lit.get(cell) ?? []));
+    else this.#drawEach(pen, sight, (laid) => this.#art.veil(laid.tile, this.#lit.get(this.#indexOf(laid)) ?? []));
     pen.globalAlpha = 1;
   }
 
@@ -71,7 +77,7 @@ export class TileLayer {
    * Each tile begins and ends on a whole pixel, or seams would show.
    * @param {CanvasRenderingContext2D} pen
    * @param {Sight} sight
-   * @param {(laid: Laid, cell: number) => CanvasImageSource} pictureOf
+   * @param {(laid: Laid) => CanvasImageSource} pictureOf
    */
   #drawEach(pen, { cell, west, north, east, south }, pictureOf) {
     const scale = pen.getTransform().a;
@@ -80,16 +86,14 @@ export class TileLayer {
     for (let y = north; y < south; y++) {
       for (let x = west; x < east; x++) {
         const laid = this.at({ x, y });
-        if (!laid) continue;
-        const picture = pictureOf(laid, y * this.#grid.width + x);
-        pen.drawImage(picture, edge(x), edge(y), edge(x + 1) - edge(x), edge(y + 1) - edge(y));
+        if (laid) pen.drawImage(pictureOf(laid), edge(x), edge(y), edge(x + 1) - edge(x), edge(y + 1) - edge(y));
       }
     }
   }
 
   #wholePicture() {
     if (this.#overview) return this.#overview;
-    const { width, height } = this.#grid;
+    const { x, y, width, height } = this.#grid;
     const cell = Math.max(1, Math.min(24, Math.floor(OVERVIEW_PIXELS / Math.max(width, height))));
     /** @type {Map<number, Uint32Array>} */
     const shrunk = new Map();
@@ -100,7 +104,7 @@ export class TileLayer {
       const own = shrunk.get(laid.tile) ?? this.#shrink(laid.tile, cell);
       shrunk.set(laid.tile, own);
       for (let row = 0; row < cell; row++) {
-        const start = (laid.y * cell + row) * image.width + laid.x * cell;
+        const start = ((laid.y - y) * cell + row) * image.width + (laid.x - x) * cell;
         for (let column = 0; column < cell; column++) pixels[start + column] = own[row * cell + column];
       }
     });

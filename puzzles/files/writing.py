@@ -20,7 +20,10 @@ _FLAGS_WITHOUT_OPPOSITE = ("trust_reading", "learn")
 @type_checked
 def question_keys(question: Question) -> dict[str, Any]:
     """The keywords with which `ask` gives this question again. A start board has become pins."""
-    return {key: value for key, value in keys_of(question).items() if key == "size" or key not in question.assumed}
+    keys = {key: value for key, value in keys_of(question).items() if key == "size" or key not in question.assumed}
+    if not question.frame and not (question.objective and question.objective.spares_tiles):
+        keys.pop("use_all", None)  # It goes without saying.
+    return keys
 
 
 @type_checked
@@ -37,7 +40,7 @@ def question_toml(question: Question) -> str:
 
 @type_checked
 def command_line(question: Question, file: str = "question.toml", **search: Any) -> str:
-    """The `solve` command for it, quoted for a POSIX shell. `search` are further options, such as `seed`.
+    """The `solve` command for it, quoted for a POSIX shell. `search` are further options, such as `seed` or `hint`.
 
     Where options cannot state the question, or would run to pages, it names the `file` that holds its `question_toml`.
 

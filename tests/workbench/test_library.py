@@ -7,7 +7,7 @@ from PIL import Image
 
 import tilewright as tw
 from tilewright.puzzles.registry import OBJECTIVES, RULES
-from tilewright.tiles.claims import claims_of
+from tilewright.tiles.claims import claims_of, region_points
 
 QUESTIONS = [
     {"size": "4x3", "border": "open", "pins": ["1,1=D:1", "0,0:south=field"], "counts": "B=1..3,C=0", "rotate": True},
@@ -92,6 +92,37 @@ def test_a_survey_agrees_with_the_game_and_with_the_claims():
     points = [survey.region(*region.nodes[-1])[1] for region in board.regions()]
     points += [claim.points for x, y, *_ in board for claim in survey.buildings(x, y)]
     assert sorted(filter(None, points)) == sorted(claim.points for claim in claims_of(board))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"tiles": "base+inns", "size": "5x4", "border": "open"},
+        {"tiles": "knots", "size": "3x2", "border": "wrap"},
+        {"tiles": "countryside", "size": "7x5"},
+    ],
+)
+def test_a_survey_finds_the_regions_of_the_graph(keys):
+    answer = tw.solve(jobs=1, **keys)
+    survey, regions = tw.Survey(answer.board, answer.question), answer.board.regions()
+    expected = list(zip(regions, region_points(answer.board, regions)))
+    assert [survey.region(*region.nodes[-1]) for region in regions] == expected
+    assert survey.region(0, 0, 99) is survey.region(-1, 0, 0) is None
+
+
+def test_a_game_without_a_frame_is_the_game_that_play_plays_on_an_endless_table():
+    whole, game = tw.play("base", strategy="first", seed=1, max_tiles=9), tw.OpenGame(tw.ask(size="any"), seed=1)
+    left, top = (-whole.placements[0].x, -whole.placements[0].y)
+    for placement in whole.placements[1:]:
+        game.lay(placement._replace(x=placement.x + left, y=placement.y + top))
+    assert (game.origin, game.unkept, list(game.board)) == ((left, top), [], list(whole.board))
+    assert min(game.origin) < 0
+    log, expected = game.to_json(), whole.to_json()
+    assert all(log[key] == expected[key] for key in ("moves", "placements", "claims", "largest", "left_over"))
+    survey = tw.Survey(game.board, game.question, game.origin)
+    assert [survey.opening(each.x, each.y) for each in game.openings()] == game.openings()
+    assert all((x, y) in survey.region(x, y, 0)[0].cells for x, y, *_ in game.placements)
+    assert set(game.placements) < set(tw.solve(game.completion(), jobs=1).placements)
 
 
 def test_confined_readers_do_not_tell_what_lies_outside(tmp_path):

@@ -1,7 +1,6 @@
 """The workbench in headless Chromium. Most tests go through several steps, since each new page costs a second."""
 
 import os
-import re
 import shutil
 
 import pytest
@@ -114,7 +113,7 @@ def test_the_keyboard_alone_and_the_form(visit):
         page.keyboard.press(key)
     city = next(region for region in board.regions() if (4, 3) in region.cells)
     points = 2 * (city.size + city.buildings.count("shield"))
-    expect(status).to_contain_text(re.compile(f"City: {city.size} tiles, .* {points} points, closed"))
+    expect(status).to_contain_text(f"City: {city.size} tiles, {points} points, closed")
 
     page.get_by_label("Add a rule").select_option("region_size")
     page.get_by_label("Region size", exact=True).fill("citty=2..9")
@@ -126,6 +125,21 @@ def test_the_keyboard_alone_and_the_form(visit):
     expect(page.locator(".verdict")).to_contain_text("79 city sides cannot pair up")
     press(page, "Give up border = field")
     answered(page, "Solved")
+
+
+def test_a_figure_of_any_shape_keeps_its_pins_and_is_played(visit):
+    page = visit()
+    page.get_by_label("Any shape").check()
+    expect(page.locator("code")).to_contain_text("--size any --pin 4,3=C:0")
+    answered(page, "Solved")
+    page.get_by_role("button", name="Tile V", exact=True).press("Enter")
+    cell = page.locator("#board .place").inner_text()
+    page.keyboard.press("Enter")
+    expect(page.locator("code")).to_contain_text(f"--pin {cell}=V:0")
+    page.keyboard.press("Control+z")
+    press(page, "Play")
+    press(page, "One move")
+    expect(page.locator(".figures")).to_contain_text("3/72")
 
 
 def test_playing_by_touch_on_a_phone(visit):

@@ -14,6 +14,8 @@ import pytest
 
 import tilewright as tw
 from tilewright.cli.workbench import uploads
+from tilewright.cli.workbench.requests import Solving
+from tilewright.cli.workbench.searches import Searches
 from tilewright.runtime.limits import Limit
 
 SMALL = {"size": "3x2", "border": "open"}
@@ -93,6 +95,17 @@ def test_the_command_gives_the_board_that_is_shown(client, cli):
     assert ran.json["placements"] == json.loads(content)["placements"]
 
 
+def test_the_command_starts_from_the_hint_that_is_saved_for_it(client, cli, tmp_path):
+    keys = {"tiles": "base", "shape": ".###./.###./.###./.....", "border": "open"}
+    hint = client.call("keep", board=client.solve(keys, seed=5)["answer"]["board"]["id"])
+    shown = client.solve(keys := keys | {"hint": hint})
+    name, content = client.download("save-hint", keys=keys)
+    (tmp_path / name).write_bytes(content)
+    _, answer = client.download("save", board=shown["answer"]["board"]["id"], suffix=".json")
+    ran = cli(*shlex.split(shown["question"]["command"])[1:], "--json").json
+    assert (ran["engine"], ran["placements"]) == ("hint", json.loads(answer)["placements"])
+
+
 def test_everything_that_is_saved_opens_again_with_its_own_set(client, knots):
     keys = client.open(knots[1])["keys"] | {"size": "3x3"}
     board = client.solve(keys, seed=1)["answer"]["board"]
@@ -115,17 +128,42 @@ def test_an_answer_that_does_not_hold_is_not_shown(client):
     )
 
 
-def test_a_newer_question_cancels_the_older_and_a_stopped_one_is_remembered(client):
-    older = client.events(**ENDLESS)
-    next(older)
-    assert client.solve(SMALL)["answer"]["status"] == "solved"
-    assert next(event["answer"] for event in older if "answer" in event)["stopped"] == "interrupted"
+def test_a_newer_question_cancels_the_older_once_no_page_watches_it():
+    searches, question = Searches(), tw.ask(**ENDLESS["keys"])
+    first, second, third = (Solving(**ENDLESS, seed=seed) for seed in range(3))
+    with searches.watching(first, lambda: question) as watched:
+        with searches.watching(second, lambda: question) as left:
+            pass
+        assert not left.cancel.is_set()
+        with searches.watching(third, lambda: question) as latest:
+            assert (watched.cancel.is_set(), left.cancel.is_set()) == (False, True)
+    assert (watched.cancel.is_set(), latest.cancel.is_set()) == (True, False)
+    searches.close()
 
-    again = client.events(**ENDLESS)
-    assert "progress" in [next(again), next(again)][1]
-    client.call("stop")
-    stopped = next(event["answer"] for event in again if "answer" in event)
+
+def test_each_page_stops_its_own_search_which_is_then_remembered(client):
+    own = client.events(**ENDLESS)
+    next(own)
+    assert client.solve(SMALL)["answer"]["status"] == "solved"
+    client.call("stop", keys=SMALL)
+    assert all("progress" in next(own) for _ in range(2))
+    client.call("stop", **ENDLESS)
+    stopped = next(event["answer"] for event in own if "answer" in event)
     assert client.solve(**ENDLESS)["answer"]["seconds"] == stopped["seconds"]
+
+
+@pytest.mark.parametrize("size", ["5x5", "any"])
+def test_a_saved_game_goes_on_where_it_was_left_and_serves_as_a_board(client, size, tmp_path):
+    keys, played = {"size": size, "no_loops": ["road"]}, {"seed": 2, "closing": "avoid", "moves": []}
+    for _ in range(4):
+        game = client.call("play", keys=keys, game=played, strategy="first")
+        played["moves"] = [[move["x"], move["y"], move["tile"]] for move in game["moves"]]
+    name, content = client.download("save", board=game["board"]["id"], suffix=".json")
+    opened = client.open({name: content})
+    assert (name, opened["game"], opened["keys"]["no_loops"]) == ("game.json", played, ["road"])
+    assert client.call("play", keys=opened["keys"], game=opened["game"])["board"]["cells"] == game["board"]["cells"]
+    (tmp_path / name).write_bytes(content)
+    assert len(tw.load_board(tmp_path / name)) == 5
 
 
 def test_the_command_prints_its_address_first_and_ends_on_ctrl_c(client):

@@ -22,6 +22,7 @@
  * @property {number | null} total
  * @property {Keys} frame One to begin with.
  * @property {string | null} border
+ * @property {boolean} hasRegions
  * @property {import("../../../comparison/templates/art.js").ArtData} art
  * @property {string[]} oriented By number, as a pin names them.
  * @property {Tile[]} tiles
@@ -53,7 +54,7 @@
 /** @typedef {{seconds: number, compiling: boolean, text: string, board?: Board}} Progress */
 /**
  * @typedef {object} Event It has one of these.
- * @property {{board: Board | null, command: string}} [question]
+ * @property {{board: Board, command: string}} [question]
  * @property {Progress} [progress]
  * @property {Answer} [answer]
  * @property {Demand[]} [conflict]
@@ -83,7 +84,7 @@
  * @property {[kind: string, count: number][]} buildings
  */
 /** @typedef {{fits?: [string, number | null][], region?: Region, buildings?: {kind: string, points: number}[]}} Found */
-/** @typedef {{keys: Keys, answer: string | null, is_set: boolean}} Opened */
+/** @typedef {{keys: Keys, answer: string | null, is_set: boolean, game: Played | null}} Opened */
 /**
  * @typedef {object} Start
  * @property {string} run Another each time that the server is started.
@@ -104,7 +105,7 @@
  *   set: [{keys: Keys}, TileSet],
  *   example: [{name: string}, Opened],
  *   open: [{keys: Keys, files: {name: string, content: string}[]}, Opened & {uploads: string[]}],
- *   stop: [object, null],
+ *   stop: [Solving, null],
  *   forget: [Solving, null],
  *   point: [Spot & {board: string}, Found],
  *   keep: [{board: string}, string],
@@ -142,7 +143,7 @@ export async function* solve(request, signal) {
 
 /**
  * Returns the name under which the browser was given the file.
- * @param {"save" | "save-question"} action
+ * @param {"save" | "save-question" | "save-hint"} action
  * @param {{board: string, suffix: string} | {keys: Keys}} request
  */
 export async function download(action, request) {

@@ -5,7 +5,9 @@ import { messageOf } from "./api.js";
 import { handBar, header, tools, tray } from "./bars.js";
 import { byId, h, render } from "./dom.js";
 import { Drawing } from "./drawing.js";
+import { faultOf } from "./fields.js";
 import { completionHeadline, gameHeadline, gamePanel } from "./game_panel.js";
+import { pinsOf } from "./keys.js";
 import { Playing } from "./playing.js";
 import { questionForm } from "./question_form.js";
 import { LoadedSet } from "./sets.js";
@@ -40,8 +42,8 @@ export class App {
       keys: start.first.keys,
       opened: start.first.answer,
       search: { seed: 0, time_limit: 60, all_cores: false },
-      game: { seed: 0, closing: "allow", moves: [] },
-      mode: "ask",
+      game: start.first.game ?? { seed: 0, closing: "allow", moves: [] },
+      mode: start.first.game ? "play" : "ask",
       isCompleting: false,
     };
     this.start = start;
@@ -82,9 +84,9 @@ export class App {
   }
 
   /** @param {import("./api.js").Opened} opened */
-  open({ keys, answer }) {
+  open({ keys, answer, game }) {
     this.drawing.reset("pin");
-    this.store.ask(keys, { opened: answer, mode: "ask" });
+    this.store.ask(keys, game ? { game, mode: "play" } : { opened: answer, mode: "ask" });
   }
 
   /** @param {-1 | 1} step */
@@ -135,7 +137,7 @@ export class App {
     render(byId("question"), questionForm(this));
     render(byId("answer"), set ? (this.#isAsking ? answerPanel : gamePanel)(this) : [this.#withoutSet()]);
     render(byId("tools"), [this.#isAsking ? tools(this) : handBar(this), badge(headline)]);
-    render(byId("completion-verdict"), [badge(completionHeadline(playing.completion))]);
+    render(byId("completion-verdict"), [badge(completionHeadline(this))]);
     render(byId("tray"), tray(this));
     if (this.#dialog?.id === "sides" && this.#dialog.open) render(this.#dialog, sidesDialog(this));
     const board = this.#isAsking ? watch.board : (playing.game?.board ?? null);
@@ -170,7 +172,10 @@ export class App {
   #withoutSet() {
     const options = button("Reading options", null, () => this.showDialog("sides"));
     const undo = this.store.canGo(-1) && button("Undo", "undo", () => this.go(-1));
-    const advice = this.#setError ? [h("p", {}, this.#setError.replace(/^tiles: /, "")), row(options, undo)] : [];
+    const why = faultOf(this.#setError, "tiles")
+      ? "The reason is under Tiles. The reading options may mend it."
+      : this.#setError;
+    const advice = why ? [h("p", {}, why), row(options, undo)] : [];
     return verdictCard(this.#headline(), advice);
   }
 
@@ -178,6 +183,7 @@ export class App {
   #whyNoTiles(board) {
     if (board?.cells.some((number) => number >= 0)) return "";
     if (this.#setError) return "There is no board until the tiles can be read.";
+    if (board && pinsOf(this.store.work.keys).length) return "";
     if (this.error) return "There is no board until the question is mended.";
     const status = this.#isAsking && this.watch.answer?.status;
     return status === "impossible" ? "No tiling exists." : status === "unknown" ? "Nothing was found." : "";

@@ -3,7 +3,6 @@
 import { call } from "./api.js";
 import { byId, h } from "./dom.js";
 import { pair } from "./fields.js";
-import { frameOf } from "./keys.js";
 import { button, iconButton, menu } from "./widgets.js";
 
 /** @typedef {import("./app.js").App} App */
@@ -48,7 +47,7 @@ export function header(app) {
 
 /** @param {App} app */
 export function tools({ drawing, store, set }) {
-  const disabled = !set || !frameOf(store.work.keys);
+  const [disabled, hasFrame] = [!set, store.work.keys.size !== "any"];
   /**
    * @param {import("./drawing.js").ToolName} name
    * @param {string} label
@@ -56,7 +55,7 @@ export function tools({ drawing, store, set }) {
    */
   const tool = (name, label, picture) =>
     button(label, picture, () => drawing.choose(name), { "aria-pressed": drawing.toolName === name, disabled });
-  const all = [tool("pin", "Pin", "pin"), tool("shape", "Shape", "shape"), tool("area", "Remake", "area")];
+  const all = [tool("pin", "Pin", "pin"), hasFrame && tool("shape", "Shape", "shape"), tool("area", "Remake", "area")];
   return h("div.segments", { role: "group", "aria-label": "Tool" }, all);
 }
 
@@ -80,7 +79,7 @@ export function handBar({ playing, set }) {
 export function tray(app) {
   const { set, drawing, store, stage } = app;
   if (!set) return [];
-  const canPin = store.work.mode === "ask" && Boolean(frameOf(store.work.keys));
+  const canPin = store.work.mode === "ask";
   const used = set.usedOn(app.playing.game?.board ?? null);
   /** @param {import("./api.js").Tile} tile */
   const item = (tile) => {

@@ -1,6 +1,6 @@
 // Which part of the board the canvas shows. It shows the whole until the user pans or zooms.
 
-import { GUTTER } from "../../../comparison/templates/board_view.js";
+import { clamp, GUTTER } from "../../../comparison/templates/board_view.js";
 
 const LARGEST_CELL = 220;
 const LARGEST_FITTED_CELL = 110;
@@ -10,21 +10,23 @@ const KEPT_IN_SIGHT = 60;
 export class Camera {
   /** @type {import("../../../comparison/templates/board_view.js").Layout} */
   #layout = { wide: 0, high: 0, left: 0, top: 0, cell: 1 };
-  #size = { width: 0, height: 0 };
+  #grid = { x: 0, y: 0, width: 0, height: 0 };
   #isFitted = true;
 
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {import("./api.js").Grid} grid
    */
-  layOut({ clientWidth: wide, clientHeight: high }, { width, height }) {
-    this.#isFitted ||= width !== this.#size.width || height !== this.#size.height;
-    this.#size = { width, height };
+  layOut({ clientWidth: wide, clientHeight: high }, grid) {
+    const { x, y, width, height } = grid;
+    // A figure that grows by a row is still the board that the user was looking at.
+    this.#isFitted ||= Math.abs(width - this.#grid.width) > 2 || Math.abs(height - this.#grid.height) > 2;
+    this.#grid = grid;
     this.#layout = { ...this.#layout, wide, high };
     if (this.#isFitted) {
       const cell = this.#fittingCell();
       const [left, top] = [wide - width * cell, high - height * cell].map((spare) => Math.max(GUTTER, spare / 2));
-      this.#layout = { wide, high, left, top, cell };
+      this.#layout = { wide, high, left: left - x * cell, top: top - y * cell, cell };
     }
     return this.#layout;
   }
@@ -38,12 +40,12 @@ export class Camera {
    * @param {number} down
    */
   pan(right, down) {
-    const { wide, high, left, top, cell } = this.#layout;
+    const [{ wide, high, left, top, cell }, { x, y, width, height }] = [this.#layout, this.#grid];
     this.#isFitted = false;
     this.#layout = {
       ...this.#layout,
-      left: clamp(left + right, KEPT_IN_SIGHT - this.#size.width * cell, wide - KEPT_IN_SIGHT),
-      top: clamp(top + down, KEPT_IN_SIGHT - this.#size.height * cell, high - KEPT_IN_SIGHT),
+      left: clamp(left + right, KEPT_IN_SIGHT - (x + width) * cell, wide - KEPT_IN_SIGHT - x * cell),
+      top: clamp(top + down, KEPT_IN_SIGHT - (y + height) * cell, high - KEPT_IN_SIGHT - y * cell),
     };
   }
 
@@ -67,18 +69,9 @@ export class Camera {
   }
 
   #fittingCell() {
-    const [{ wide, high }, { width, height }] = [this.#layout, this.#size];
+    const [{ wide, high }, { width, height }] = [this.#layout, this.#grid];
     const margins = GUTTER + 10;
     const cell = clamp(Math.min((wide - margins) / width, (high - margins) / height), 0.001, LARGEST_FITTED_CELL);
     return cell > 12 ? Math.floor(cell) : cell;
   }
-}
-
-/**
- * @param {number} value
- * @param {number} least
- * @param {number} most
- */
-export function clamp(value, least, most) {
-  return Math.max(least, Math.min(value, most));
 }

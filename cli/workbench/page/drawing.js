@@ -1,9 +1,23 @@
 // Asking by drawing: the tools that pin tiles, paint the frame's shape, and mark an area to be made again.
 
+import { covers } from "../../../comparison/templates/board_view.js";
 import { call } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { follow } from "./gestures.js";
-import { areaBetween, erasedOf, frameOf, framing, freeing, isSame, pinning, pinsOf, remaking, SIDES } from "./keys.js";
+import {
+  areaBetween,
+  erasedOf,
+  frameOf,
+  framing,
+  freeing,
+  isSame,
+  pinning,
+  pinningAround,
+  pinsOf,
+  remaking,
+  SIDES,
+} from "./keys.js";
+import { tilesOf } from "./stage.js";
 import { button } from "./widgets.js";
 
 /** @typedef {import("./api.js").Cell} Cell */
@@ -33,13 +47,12 @@ export class Drawing {
   /** @returns {Tool} */
   get tool() {
     const { keys } = this.#app.store.work;
-    if (!frameOf(keys)) return { hint: "Point at a region to measure it. To pin tiles, give the question a frame." };
     const own = { pin: () => this.#pinTool(), shape: () => this.#shapeTool(), area: () => this.#areaTool() };
     const [tool, pins] = [own[this.toolName](), pinsOf(keys)];
     return {
       ...tool,
       keys: {
-        s: () => this.choose("shape"),
+        s: () => frameOf(keys) && this.choose("shape"),
         a: () => this.choose("area"),
         escape: () => this.choose("pin"),
         ...tool.keys,
@@ -92,8 +105,8 @@ export class Drawing {
 
   /** @returns {Tool} */
   #emptyHandTool() {
-    const [frame, last] = [frameOf(this.#app.store.work.keys), this.#selected];
-    const selected = frame && last && last.x < frame.width && last.y < frame.height ? last : null;
+    const [{ watch, set }, last] = [this.#app, this.#selected];
+    const selected = watch.board && last && covers(watch.board.grid, last) ? last : null;
     /** @param {(cell: Cell) => void} act */
     const here = (act) => (/** @type {Cell | null} */ cursor) => {
       const cell = cursor ?? selected;
@@ -101,7 +114,7 @@ export class Drawing {
     };
     const unpin = here((cell) => this.#unpin(cell));
     return {
-      hint: "Drag a tile in from below to pin it, or point at a region to measure it.",
+      hint: `Drag a tile in from below to pin it${set?.data.hasRegions ? ", or point at a region to measure it" : ""}.`,
       select: (cell) => {
         this.#selected = cell && !isSame(cell, selected) ? cell : null;
         this.#app.render();
@@ -195,12 +208,13 @@ export class Drawing {
 
   /** @param {import("./keys.js").Area} area */
   async #remake(area) {
-    const { store, watch } = this.#app;
-    if (!watch.board?.cells.some((number) => number >= 0))
-      throw new Error("There is no board yet to keep the rest of.");
-    const start = await call("keep", { board: watch.board.id });
-    const { keys, search } = store.work;
-    store.ask({ ...keys, ...remaking(start, area) }, { search: { ...search, seed: search.seed + 1 } });
+    const [{ store, watch, set }, { keys, search }] = [this.#app, this.#app.store.work];
+    const tiles = watch.board ? tilesOf(watch.board) : [];
+    if (!set || !watch.board || !tiles.length) throw new Error("There is no board yet to keep the rest of.");
+    const kept = frameOf(keys)
+      ? remaking(await call("keep", { board: watch.board.id }), area)
+      : pinningAround(tiles, set.data.oriented, area);
+    store.ask({ ...keys, ...kept }, { search: { ...search, seed: search.seed + 1 } });
   }
 
   /**
@@ -272,7 +286,7 @@ export class Drawing {
   #tileAt(cell) {
     const { set, store, stage } = this.#app;
     const pin = pinsOf(store.work.keys).find((each) => isSame(each, cell) && each.side === null);
-    return set?.numbers.get(pin?.what ?? "") ?? stage.view.tileAt(cell)?.tile;
+    return set?.numbers.get(pin?.what ?? "") ?? stage.view.tileAt(cell)?.tile ?? set?.upright(pin?.what);
   }
 
   /**
@@ -280,12 +294,13 @@ export class Drawing {
    * @param {import("./keys.js").Pin[]} pins
    */
   #paintQuestion(painter, pins) {
-    const { set, store, watch } = this.#app;
+    const { set, store, watch, stage } = this.#app;
     for (const pin of pins.filter((each) => painter.shows(each))) {
-      const tile = set?.numbers.get(pin.what);
-      if (pin.side !== null) painter.pinnedSide(pin, pin.side);
-      else if (tile !== undefined && (!watch.isAnswered || watch.error)) painter.tile({ ...pin, tile });
-      painter.pin(pin);
+      const [turned, upright] = [set?.numbers.get(pin.what), set?.upright(pin.what)];
+      if (pin.side !== null) painter.pinnedSide(pin, pin.side, pin.what);
+      else if (turned !== undefined && (!watch.isAnswered || watch.error)) painter.tile({ ...pin, tile: turned });
+      else if (upright !== undefined && !stage.view.tileAt(pin)) painter.looseTile({ ...pin, tile: upright });
+      if (pin.side === null) painter.pin(pin);
     }
     for (const seam of watch.answer?.mismatches ?? []) painter.mismatch(seam, SIDES.indexOf(seam.side));
     for (const area of erasedOf(store.work.keys)) painter.area(area);

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { checkbox, list, pair } from "./fields.js";
+import { frameOf } from "./keys.js";
 import { saving } from "./saving.js";
 import { badge, figureList, findings, headlineOf, verdictCard } from "./verdict.js";
 import { button, row, section } from "./widgets.js";
@@ -29,13 +30,21 @@ export function gameHeadline({ game, error }) {
 }
 
 /**
- * @param {import("./watch.js").Watch} watch
+ * @param {App} app
  * @returns {Headline}
  */
-export function completionHeadline(watch) {
-  const titles = { solved: "It can be filled", impossible: "It cannot be filled", unknown: "Undecided", optimal: "" };
-  const headline = headlineOf(watch);
-  return watch.answer ? { ...headline, title: titles[watch.answer.status] } : headline;
+export function completionHeadline(app) {
+  const [watch, done] = [app.playing.completion, completed(app)];
+  const [headline, status] = [headlineOf(watch), watch.answer?.status];
+  if (status === "impossible") return { ...headline, title: `It cannot be ${done}` };
+  return status === "solved" || status === "optimal"
+    ? { title: `It can be ${done}`, tone: "yes", picture: "check" }
+    : headline;
+}
+
+/** @param {App} app */
+function completed({ store }) {
+  return frameOf(store.work.keys) ? "filled" : "finished";
 }
 
 /**
@@ -66,20 +75,21 @@ function turn({ playing, set, store }, game) {
 }
 
 /** @param {App} app */
-function completion({ playing, store, attempt }) {
+function completion(app) {
+  const { playing, store, attempt } = app;
   const [watch, { isCompleting }] = [playing.completion, store.work];
   const toggle = () => store.amend({ isCompleting: !isCompleting });
   const tiles = watch.conflict.filter(({ cell }) => cell).length;
   const rules = watch.conflict.filter(({ cell }) => !cell).map(({ text }) => text);
   const demands = [...(tiles ? [`${counted(tiles, "tile")} marked with !`] : []), ...rules];
-  const isFilled = watch.answer?.status === "solved";
+  const isFilled = completionHeadline(app).tone === "yes";
   return section(
     "Exact completion",
-    isCompleting && h("p", { role: "status" }, badge(completionHeadline(watch))),
+    isCompleting && h("p", { role: "status" }, badge(completionHeadline(app))),
     isCompleting && !isFilled && h("div.stack", {}, findings(watch, attempt)),
     isCompleting && demands.length > 0 && h("p", {}, `In conflict: ${listed(demands, 8)}.`),
     row(
-      button(isCompleting ? "Stop asking" : "Can it still be filled?", null, toggle, {
+      button(isCompleting ? "Stop asking" : `Can it still be ${completed(app)}?`, null, toggle, {
         class: !isCompleting && "primary",
       }),
     ),

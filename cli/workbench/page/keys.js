@@ -1,5 +1,7 @@
 // Writing what is drawn as a question's keys, and reading it back. Each edit returns the keys that change.
 
+import { covers } from "../../../comparison/templates/board_view.js";
+
 /** @typedef {import("./api.js").Cell} Cell */
 /** @typedef {import("./api.js").Keys} Keys */
 /** @typedef {Cell & {text: string, side: number | null, what: string}} Pin `what` is a tile, or the label of a side. */
@@ -42,7 +44,7 @@ export function pinsOf(keys) {
  * @returns {Pin}
  */
 function readPin(text) {
-  const [, x = -1, y = -1, side, what = ""] = text.match(/^\s*(\d+)\s*,\s*(\d+)\s*(?::\s*(\w+)\s*)?=(.*)/s) ?? [];
+  const [, x, y, side, what = ""] = text.match(/^\s*(-?\d+)\s*,\s*(-?\d+)\s*(?::\s*(\w+)\s*)?=\s*(.*)/s) ?? [];
   return { x: Number(x), y: Number(y), text, side: side ? SIDES.indexOf(side.toLowerCase()) : null, what };
 }
 
@@ -99,6 +101,17 @@ export function remaking(start, { x, y, width, height }) {
 }
 
 /**
+ * A figure of any shape has no frame for a kept board to lie in, so its other tiles are pinned.
+ * @param {import("./api.js").Laid[]} tiles
+ * @param {string[]} oriented
+ * @param {Area} area
+ * @returns {Keys}
+ */
+export function pinningAround(tiles, oriented, area) {
+  return { pins: tiles.filter((laid) => !covers(area, laid)).map(({ x, y, tile }) => `${x},${y}=${oriented[tile]}`) };
+}
+
+/**
  * @param {Cell} corner
  * @param {Cell} other
  * @returns {Area}
@@ -106,14 +119,6 @@ export function remaking(start, { x, y, width, height }) {
 export function areaBetween(corner, other) {
   const [x, y] = [Math.min(corner.x, other.x), Math.min(corner.y, other.y)];
   return { x, y, width: Math.abs(corner.x - other.x) + 1, height: Math.abs(corner.y - other.y) + 1 };
-}
-
-/**
- * @param {Area} area
- * @param {Cell} cell
- */
-function covers({ x, y, width, height }, cell) {
-  return cell.x >= x && cell.y >= y && cell.x < x + width && cell.y < y + height;
 }
 
 /**
@@ -142,13 +147,13 @@ export function framing(keys, { width, height, isHole }) {
   return {
     ...frame,
     ...WITHOUT_BOARDS,
-    ...keepingPins(keys, (pin) => pin.x < width && pin.y < height && !isHole(pin)),
+    ...keepingPins(keys, (pin) => covers({ x: 0, y: 0, width, height }, pin) && !isHole(pin)),
   };
 }
 
 /** @returns {Keys} */
 export function withoutFrame() {
-  return { size: "any", shape: undefined, border: undefined, fill: undefined, pins: undefined, ...WITHOUT_BOARDS };
+  return { size: "any", shape: undefined, border: undefined, fill: undefined, ...WITHOUT_BOARDS };
 }
 
 /**

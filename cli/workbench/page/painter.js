@@ -5,9 +5,16 @@ import { iconPath } from "./widgets.js";
 /** @typedef {import("./api.js").Cell} Cell */
 
 const [INK, RED, BLUE] = ["#26262b", "#c21f2c", "#0b62c4"];
-const SMALLEST_CELL_WITH_BADGES = 18;
+const [SMALLEST_CELL_WITH_BADGES, SMALLEST_CELL_WITH_LABELS] = [18, 40];
 /** The two ends of each side of a cell. */
 const EDGES = ["M0 0H1", "M1 0V1", "M0 1H1", "M0 0V1"];
+/** Where the label of each side is written. */
+const LABELS = [
+  [0.5, 0],
+  [1, 0.5],
+  [0.5, 1],
+  [0, 0.5],
+];
 
 export class Painter {
   #pen;
@@ -40,6 +47,16 @@ export class Painter {
     pen.globalAlpha = 1;
   }
 
+  /** @param {import("./api.js").Laid} laid It is pinned in any turn, so it lies askew. */
+  looseTile({ x, y, tile }) {
+    const [pen, { cell }] = [this.#pen, this.#sight];
+    pen.save();
+    pen.translate((x + 0.5) * cell, (y + 0.5) * cell);
+    pen.rotate(0.2);
+    pen.drawImage(this.#art.of(tile).image, -0.38 * cell, -0.38 * cell, 0.76 * cell, 0.76 * cell);
+    pen.restore();
+  }
+
   /** @param {Cell} cell */
   pin(cell) {
     this.#badge(cell, "pin", INK);
@@ -59,9 +76,22 @@ export class Painter {
   /**
    * @param {Cell} cell
    * @param {number} side
+   * @param {string} label
    */
-  pinnedSide(cell, side) {
-    if (side in EDGES) this.#stroke(cell, EDGES[side], INK, 4);
+  pinnedSide(cell, side, label) {
+    if (!(side in EDGES)) return;
+    this.#stroke(cell, EDGES[side], INK, 4);
+    const [pen, { cell: length }, [across, down]] = [this.#pen, this.#sight, LABELS[side]];
+    if (length < SMALLEST_CELL_WITH_LABELS) return;
+    const [x, y, wide] = [
+      (cell.x + across) * length,
+      (cell.y + down) * length,
+      Math.min(pen.measureText(label).width, length - 16),
+    ];
+    const pill = new Path2D();
+    pill.roundRect(x - wide / 2 - 5, y - 8, wide + 10, 16, 8);
+    Object.assign(pen, { fillStyle: INK }).fill(pill);
+    Object.assign(pen, { fillStyle: "#fff" }).fillText(label, x, y, wide);
   }
 
   /**

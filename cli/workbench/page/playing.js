@@ -122,9 +122,12 @@ export class Playing {
 
   /** @returns {Tool} */
   get completionTool() {
-    const own = this.game && this.completion.answer?.tiles ? tilesOf(this.game.board) : [];
+    const [own, answer] = [this.game ? tilesOf(this.game.board) : [], this.completion.answer];
+    const isLost = answer?.status === "impossible";
     return {
-      hint: own.length ? "Your own tiles are the darker ones." : "",
+      hint: isLost
+        ? "No board goes on from your tiles. Undo to see where it was lost."
+        : "Your own tiles are the darker ones.",
       paint: (painter) => {
         for (const cell of own) painter.faded(cell);
       },
@@ -176,7 +179,7 @@ export class Playing {
   #take(reply, played = this.#app.store.work.game) {
     [this.game, this.error] = typeof reply === "string" ? [null, reply] : [reply, null];
     [this.#about, this.#chosen] = [this.#subject(played), null];
-    this.hand = this.#app.set?.data.tiles.find((tile) => tile.name === this.game?.tile)?.numbers[0] ?? 0;
+    this.hand = this.#app.set?.upright(this.game?.tile) ?? 0;
   }
 
   #subject(played = this.#app.store.work.game) {

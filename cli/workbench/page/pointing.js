@@ -2,12 +2,12 @@
 
 import { call } from "./api.js";
 import { h } from "./dom.js";
-import { capitalised, counted } from "./words.js";
+import { capitalised, counted, listed } from "./words.js";
 
 /** @typedef {import("./api.js").Found} Found */
 /** @typedef {import("./api.js").Spot} Spot */
 
-const MOST_FITS_SHOWN = 8;
+const [MOST_FITS_SHOWN, MOST_BUILDINGS_SHOWN] = [8, 2];
 
 /** Asks about the spots of one board, one at a time. */
 export class Pointer {
@@ -56,9 +56,12 @@ export function inWords({ fits, region, buildings = [] }, set) {
   if (!region) return [];
   const facts = [
     counted(region.size, "tile"),
-    ...region.buildings.map(([kind, count]) => counted(count, kind).replace(/ys$/, "ies")),
     region.points === null ? "" : counted(region.points, "point"),
     region.openSides.length ? counted(region.openSides.length, "open side") : "closed",
+    listed(
+      region.buildings.map(([kind, count]) => `${kind} ×${count.toLocaleString("en")}`),
+      MOST_BUILDINGS_SHOWN,
+    ),
   ];
   return [
     h("span", {}, h("b", {}, capitalised(region.terrain)), `: ${facts.filter(Boolean).join(", ")}`),
@@ -77,9 +80,8 @@ function fitsInWords(fits, set) {
   const isEndless = fits.some(([, count]) => count === null);
   const copies = fits.reduce((sum, [, count]) => sum + (count ?? 0), 0);
   const text = isEndless ? `${counted(fits.length, "kind")} of tile` : counted(copies, "tile");
-  const pictures = fits.slice(0, MOST_FITS_SHOWN).map(([name]) => {
-    const number = set.data.tiles.find((tile) => tile.name === name)?.numbers[0] ?? 0;
-    return h("img", { src: set.picture(number), alt: name });
-  });
+  const pictures = fits
+    .slice(0, MOST_FITS_SHOWN)
+    .map(([name]) => h("img", { src: set.picture(set.upright(name) ?? 0), alt: name }));
   return [h("span.fits", {}, `${text} would fit: `, pictures, fits.length > MOST_FITS_SHOWN && "…")];
 }

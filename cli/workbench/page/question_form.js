@@ -17,7 +17,8 @@ const LONGEST_SIDE = 4096;
 export function questionForm(app) {
   const isAsking = app.store.work.mode === "ask";
   const rest = app.set ? [frame(app), pins(app), rules(app), goal(app), isAsking && search(app)] : [];
-  return [tiles(app), ...rest];
+  const help = button("How it works", "help", () => app.showDialog("help"), { class: "narrow-only" });
+  return [tiles(app), ...rest, help];
 }
 
 /** @param {App} app */
@@ -52,7 +53,12 @@ function frame(app) {
       disabled: !own,
     });
   /** @param {boolean} isAny */
-  const setAny = (isAny) => store.edit(isAny ? withoutFrame() : { ...set?.data.frame, use_all: undefined });
+  const setAny = (isAny) => {
+    const first = set?.data.frame ?? {};
+    const frame = frameOf(first);
+    app.drawing.reset("pin");
+    store.edit(isAny || !frame ? withoutFrame() : { ...first, ...framing(keys, frame) });
+  };
   const unset = set?.data.border ? `${set.data.border} (default)` : "Default";
   return section(
     "Frame",
@@ -66,7 +72,7 @@ function frame(app) {
     keys.start !== undefined &&
       boardCard(app, "Kept board", "Only what lies inside the dashed line is made again.", "start", "erase"),
     keys.hint !== undefined &&
-      boardCard(app, "Hint", "The search starts from an earlier board. The command and the file leave it out.", "hint"),
+      boardCard(app, "Hint", "The search starts from an earlier board, which fixes nothing.", "hint"),
   );
 }
 
@@ -183,11 +189,16 @@ function goal({ store, set, error }) {
   const items = goals.map((each, place) => pair(`${place}`, `${capitalised(each.key)} ${goalInWords(each.value)}`));
   /** @param {[string, string]} option */
   const field = ([key, help]) =>
-    labelled(
-      { key, help, metavar: "", takes: "number", choices: [] },
-      keys[key],
-      (value) => store.edit({ [key]: value }),
-      error,
+    h(
+      "div",
+      {},
+      labelled(
+        { key, help, metavar: "", takes: "number", choices: [] },
+        keys[key],
+        (value) => store.edit({ [key]: value }),
+        error,
+      ),
+      h("p.quiet", {}, help),
     );
   return section(
     "Goal",

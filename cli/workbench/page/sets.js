@@ -4,6 +4,8 @@ import { Art } from "../../../comparison/templates/art.js";
 import { call } from "./api.js";
 
 export class LoadedSet {
+  #upright;
+
   /** @param {import("./api.js").Keys} keys Those that name the set and say how to read it. */
   static async load(keys) {
     const data = await call("set", { keys });
@@ -19,6 +21,7 @@ export class LoadedSet {
     this.art = art;
     /** By the name that a pin gives an oriented tile. */
     this.numbers = new Map(data.oriented.map((name, number) => [name, number]));
+    this.#upright = new Map(data.tiles.map((tile) => [tile.name, tile.numbers[0]]));
     /** By number. */
     this.tiles = data.tiles.flatMap((tile) => tile.numbers.map(() => tile));
     /** What all the tiles' names begin with, as `tile_` does in the names of files. */
@@ -28,6 +31,11 @@ export class LoadedSet {
   /** @param {number} number */
   picture(number) {
     return this.art.of(number).image.src;
+  }
+
+  /** @param {string | null | undefined} name As a user may type it. */
+  upright(name) {
+    return this.#upright.get(name ?? "") ?? this.#upright.get(name?.toUpperCase() ?? "");
   }
 
   /**

@@ -24,7 +24,11 @@ export function sidesDialog(app) {
   const offer = (field) => {
     const [text, figure] = advice(field) ?? [];
     const isWhole = text && (figure || field.takes === "flag") && store.work.keys[field.key] === undefined;
-    return isWhole ? button(`Try ${text}`, null, () => change(field.key, figure ? Number(figure) : true)) : null;
+    return isWhole
+      ? button(`Try ${text.slice(2).replaceAll("-", " ")}`, null, () =>
+          change(field.key, figure ? Number(figure) : true),
+        )
+      : null;
   };
   const refusal = [faultOf(error, "tiles"), row(app.start.reading.map(offer))];
   const heading = `The sides of ${store.work.keys.tiles ?? "base"}`;
@@ -58,7 +62,12 @@ function sheet(set) {
       };
       return h("span.side", { ...props, title: `${SIDES[side]}: ${label}` }, isDoubtful ? `${label}?` : label);
     });
-    const caption = h("figcaption", {}, h("b", {}, tile.name), tile.count === null ? "" : ` ×${tile.count}`);
+    const caption = h(
+      "figcaption",
+      { title: tile.name },
+      h("b", {}, tile.name.slice(set.prefix.length)),
+      tile.count === null ? "" : ` ×${tile.count}`,
+    );
     return h("figure", {}, h("img", { src: set.picture(tile.numbers[0]), alt: "" }), sides, caption);
   };
   const marked = doubts ? ` ${counted(doubts, "side")} in doubt ${doubts > 1 ? "are" : "is"} marked with a ?.` : "";

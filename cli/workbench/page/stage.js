@@ -1,8 +1,8 @@
 // A board that can be panned, zoomed and pointed at. What a click or a drag does is up to its tool.
 
 import { Art } from "../../../comparison/templates/art.js";
-import { BoardView } from "../../../comparison/templates/board_view.js";
-import { Camera, clamp } from "./camera.js";
+import { BoardView, clamp } from "../../../comparison/templates/board_view.js";
+import { Camera } from "./camera.js";
 import { h, render } from "./dom.js";
 import { steer } from "./gestures.js";
 import { Painter } from "./painter.js";
@@ -29,7 +29,7 @@ import { iconButton } from "./widgets.js";
 const MILLISECONDS_TO_LIGHT = 280;
 const NARROW = 480;
 const ZOOM_STEP = 1.4;
-const NO_GRID = { width: 0, height: 0, holes: [] };
+const NO_GRID = { x: 0, y: 0, width: 0, height: 0, holes: [] };
 /** @type {Spot[]} */
 const NOTHING_LIT = [];
 
@@ -87,11 +87,11 @@ export class Stage {
     this.#point();
   }
 
-  /** For the keyboard: the cursor goes to that cell, or to the middle. */
-  focus(/** @type {Cell | undefined} */ cell = undefined) {
-    const { width, height } = this.#board?.grid ?? NO_GRID;
+  /** For the keyboard: the cursor goes to the middle. */
+  focus() {
+    const { x, y, width, height } = this.#board?.grid ?? NO_GRID;
     this.#parts.canvas.focus();
-    if (width) this.view.goTo(cell ?? { x: width >> 1, y: height >> 1 });
+    if (width) this.view.goTo({ x: x + (width >> 1), y: y + (height >> 1) });
   }
 
   /**
@@ -181,6 +181,7 @@ export class Stage {
 }
 
 /** @param {Board} board */
-export function tilesOf({ grid: { width }, cells }) {
-  return cells.map((tile, at) => ({ x: at % width, y: Math.floor(at / width), tile })).filter(({ tile }) => tile >= 0);
+export function tilesOf({ grid: { x, y, width }, cells }) {
+  const all = cells.map((tile, at) => ({ x: x + (at % width), y: y + Math.floor(at / width), tile }));
+  return all.filter(({ tile }) => tile >= 0);
 }

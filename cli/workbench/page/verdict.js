@@ -1,6 +1,5 @@
 // What a search has found, in words.
 
-import { call } from "./api.js";
 import { h } from "./dom.js";
 import { button, icon } from "./widgets.js";
 import { capitalised, counted, duration, goalInWords } from "./words.js";
@@ -22,7 +21,7 @@ const WHY_IT_STOPPED = {
  * @returns {Headline}
  */
 export function headlineOf({ error, answer, progress }) {
-  if (error) return { title: "Something is amiss", tone: "no", picture: "warning" };
+  if (error) return { title: "Error", tone: "no", picture: "warning" };
   if (!answer) return { title: progress?.compiling ? "Compiling" : "Searching", tone: "busy", picture: "wait" };
   if (answer.status === "impossible") return { title: "Impossible", tone: "no", picture: "cross" };
   if (answer.status === "unknown") return { title: "Undecided", tone: "unsure", picture: "help" };
@@ -53,20 +52,21 @@ export function verdictCard(headline, ...children) {
  * @param {(act: () => Promise<unknown>) => void} attempt
  * @returns {Child[]}
  */
-export function findings({ error, answer, progress, trail }, attempt) {
+export function findings(watch, attempt) {
+  const { error, answer, progress, trail } = watch;
   if (error) return [h("p", {}, error)];
   if (answer) return answerInWords(answer);
   if (!progress) return [];
   const steps = trail.filter((step) => step.text !== "searching").reverse();
   return [
-    progress.compiling && h("p", {}, COMPILING),
-    h("ol.trail", {}, steps.map(stepInWords)),
     h(
       "div.row",
       {},
-      button("Stop", "stop", () => attempt(() => call("stop", {}))),
+      button("Stop", "stop", () => attempt(() => watch.stop())),
       !progress.compiling && h("span.quiet", {}, `${Math.floor(progress.seconds)} s so far`),
     ),
+    progress.compiling && h("p", {}, COMPILING),
+    h("ol.trail", {}, steps.map(stepInWords)),
   ];
 }
 

@@ -48,6 +48,10 @@ export class Watch {
     }
   }
 
+  async stop() {
+    if (this.#request) await call("stop", this.#request);
+  }
+
   /** The server would otherwise give the answer that it remembers. */
   async searchAgain() {
     const request = this.#request;
@@ -75,10 +79,8 @@ export class Watch {
       [this.#pinned, this.command, this.error] = [question.board, question.command, null];
       this.board ??= question.board;
     } else if (progress) this.#advance(progress);
-    else if (answer) {
-      const board = answer.board.cells.length ? answer.board : null;
-      Object.assign(this, { answer, board, progress: null, isAnswered: true });
-    } else if (conflict) this.conflict = conflict;
+    else if (answer) Object.assign(this, { answer, board: answer.board, progress: null, isAnswered: true });
+    else if (conflict) this.conflict = conflict;
     else Object.assign(this, { error, answer: null, progress: null, command: "", isAnswered: true });
     this.#onChange();
   }
