@@ -145,7 +145,7 @@ class Answer:
                 document["proof"]["certificate"]["file"] = save_proof(self.lrat, Path(path))
             write_json(Path(path), document | count)
         elif self.board:
-            self.board.save(path)
+            self.board.save(path, origin=self.origin)
         else:
             raise OutputError(f"{path}: there is no tiling to save; the answer is {self.status}")
 

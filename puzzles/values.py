@@ -39,10 +39,11 @@ def by_tile(value: ByTile, tileset: "TileSet") -> dict[str, str]:
     return table
 
 
-def parse_cell(value: str | tuple[int, int]) -> tuple[int, int]:
+def parse_cell(value: str | tuple[int, int], signed: bool = False) -> tuple[int, int]:
     if not isinstance(value, str):
         value = "{},{}".format(*value)
-    if not (match := re.fullmatch(r"\s*\(?([0-9]{1,9})\s*,\s*([0-9]{1,9})\)?\s*", value)):
+    match = re.fullmatch(r"\s*\(?(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\)?\s*", value)
+    if not match or ("-" in value and not signed):
         raise InputError(f"{value!r} is not a cell; write x,y counting from 0, such as 3,3")
     return int(match[1]), int(match[2])
 

@@ -23,6 +23,8 @@ class Progress(NamedTuple):
     text: str
     board: Any = None
     """The best `Board` so far or, until there is one, the fullest partial board."""
+    origin: tuple[int, int] = (0, 0)
+    """Its top left cell, as an answer has it."""
 
 
 OnProgress: TypeAlias = Callable[[Progress], None] | None
@@ -109,10 +111,10 @@ class Handle:
             self.cluster.tend()
         self.checkpoint.tend()
 
-    def report(self, text: str, board: object = None) -> None:
+    def report(self, text: str, board: object = None, origin: tuple[int, int] = (0, 0)) -> None:
         if self._progress:
             text = f"{text}; {self.outlook()}" if self.outlook else text
-            self._progress(Progress(self.seconds, self.compiling.active, text, board))
+            self._progress(Progress(self.seconds, self.compiling.active, text, board, origin))
 
     def why_it_stopped(self) -> str:
         return "interrupted" if self.cancel.is_set() else "gave up" if self.left else "time limit"

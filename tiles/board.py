@@ -9,7 +9,7 @@ from PIL import Image
 
 from ..runtime.arguments import type_checked
 from ..runtime.files import PathLike
-from .grid import EMPTY, Grid
+from .grid import EMPTY, Cell, Grid
 from .mismatches import Seam, mismatched_seams
 from .pictures import png_bytes, write_picture
 from .placement import Placement
@@ -105,8 +105,11 @@ class Board:
         return mark_seams(picture, seams, picture.width // tight.width) if seams else picture
 
     @type_checked
-    def save(self, path: PathLike) -> None:
-        """Write a picture or, by the suffix, a Tiled map (.tmx, .tmj), the grid (.csv) or a plan to print (.pdf)."""
+    def save(self, path: PathLike, *, origin: Cell = (0, 0)) -> None:
+        """Write a picture or, by the suffix, a Tiled map (.tmx, .tmj), the grid (.csv) or a plan to print (.pdf).
+
+        A plan numbers its cells from the `origin`.
+        """
         from .writers.spreadsheets import write_grid
         from .writers.tiled_map import MAPS, write_tiled_map
 
@@ -116,7 +119,7 @@ class Board:
         elif target.suffix.lower() == ".pdf":
             from .writers.printed_plan import write_plan
 
-            write_plan(self.tileset, self.grid, target, self.wrap)
+            write_plan(self.tileset, self.grid, target, self.wrap, origin)
         else:
             write_picture(self.picture(), target)
 

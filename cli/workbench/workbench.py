@@ -140,7 +140,7 @@ class Workbench:
             if progress:
                 report = {"seconds": progress.seconds, "compiling": progress.compiling, "text": progress.text}
                 if progress.board is not None and progress.board is not sent:
-                    survey = Survey(sent := progress.board, question)
+                    survey = Survey(sent := progress.board, question, progress.origin)
                     report["board"] = self._shown.board("progress", survey)
             yield {"progress": report}
 

@@ -33,7 +33,7 @@ class Pin(Rule):
     @classmethod
     def parse(cls, value: Words | Mapping[str, str], question: Question) -> list["Pin"]:
         if isinstance(value, str):
-            value = [item for item in re.split(r"[;,\s]\s*(?=[0-9]+\s*,\s*[0-9]+\s*[=:])", value) if item.strip()]
+            value = [item for item in re.split(r"[;,\s]\s*(?=-?[0-9]+\s*,\s*-?[0-9]+\s*[=:])", value) if item.strip()]
         items = [f"{place}={what}" for place, what in value.items()] if isinstance(value, Mapping) else value
         return [_parse_pin(item, question) for item in items]
 
@@ -90,7 +90,7 @@ def with_pins(question: Question, pins: Iterable[Pin]) -> Question:
     frame, seen = question.frame, dict[tuple[int, ...], Pin]()
     for pin in (*pins, *question.rules_of(Pin)):
         if not frame:
-            CELLS.check((pin.x + 1) * (pin.y + 1))
+            CELLS.check((abs(pin.x) + 1) * (abs(pin.y) + 1))
         elif (pin.x, pin.y) not in frame:
             raise InputError(f"{pin} is not on a cell of the {frame.width}x{frame.height} frame; x and y count from 0")
         place = (pin.x, pin.y, pin.side) if isinstance(pin, EdgePin) else (pin.x, pin.y)
@@ -106,8 +106,7 @@ def _parse_pin(text: str, question: Question) -> Pin:
     if not equals:
         raise InputError(f"{text!r} is not a pin such as 3,3=D:0 or 3,3:north=city")
     cell, _, side = place.partition(":")
+    x, y = parse_cell(cell, signed=not question.frame)  # A figure of any shape grows on all sides of 0,0.
     if side.strip():
-        return EdgePin(
-            *parse_cell(cell), SIDES.index(find_name("side", side, SIDES)), find_label(question.tileset, what)
-        )
-    return TilePin(*parse_cell(cell), *find_oriented(question.tileset, what))
+        return EdgePin(x, y, SIDES.index(find_name("side", side, SIDES)), find_label(question.tileset, what))
+    return TilePin(x, y, *find_oriented(question.tileset, what))

@@ -119,7 +119,9 @@ class SearchState(Finish):
         return self._best_beyond(searched) < inf
 
     def report(self, handle: Handle) -> None:
-        handle.report(self._describe(), self.best.board if self.best else self.fullest)
+        best = self.best
+        board, origin = (best.board, best.origin) if best else (self.fullest, self.fullest_origin)
+        handle.report(self._describe(), board, origin)
 
     def _describe(self) -> str:
         if not (objective := self.question.objective):

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from generators import random_set
+from pypdf import PdfReader
 
 import tilewright
 from tilewright import solve, verify
@@ -30,6 +31,14 @@ def test_all_the_tiles_gather_round_pins_that_face_away_from_the_origin():
     assert {"0,0=E:0", "1,1=E:2"} <= set(map(str, answer.placements))
     assert len(answer.placements) == 71
     assert answer.origin[1] < 0
+
+
+def test_a_cell_north_and_west_of_the_origin_can_be_pinned_and_the_plan_numbers_it_so(tmp_path, cli):
+    asked = ["--size", "any", "--pin", "-3,-2=C", "--pin", "-3,-3=E", "--closed", "city", "--minimize", "tiles"]
+    out = cli("solve", *asked, "-o", tmp_path / "answer.json", "-o", tmp_path / "plan.pdf").out
+    assert "The top left cell is -4,-3." in out
+    assert verify(tmp_path / "answer.json").checked
+    assert "x -4 to -2, y -3 to -1" in PdfReader(tmp_path / "plan.pdf").pages[0].extract_text()
 
 
 def test_a_board_that_stays_clear_of_the_origin_keeps_its_cells():

@@ -18,7 +18,7 @@ from ..drawing.boards import check_printable
 from ..drawing.canvas import legible
 from ..drawing.pdf_text import shortened, width_of, wrapped, write
 from ..drawing.pdf_tiles import Stamps
-from ..grid import EMPTY, Grid
+from ..grid import EMPTY, Cell, Grid
 from ..orientation import UPRIGHT
 from ..tile import OrientedTile, Tile
 from ..tileset import TileSet
@@ -46,8 +46,9 @@ class _Part(NamedTuple):
     columns: range
     rows: range
 
-    def __str__(self) -> str:
-        return f"x {self.columns[0]} to {self.columns[-1]}, y {self.rows[0]} to {self.rows[-1]}"
+    def in_words(self, left: int, top: int) -> str:
+        columns, rows = self
+        return f"x {left + columns[0]} to {left + columns[-1]}, y {top + rows[0]} to {top + rows[-1]}"
 
     def of(self, grid: Grid) -> Grid:
         return grid[self.rows.start : self.rows.stop, self.columns.start : self.columns.stop]
@@ -60,10 +61,10 @@ class _Entry(NamedTuple):
     lines: list[str]
 
 
-def write_plan(tileset: TileSet, grid: Grid, path: Path, wrap: bool = False) -> None:
+def write_plan(tileset: TileSet, grid: Grid, path: Path, wrap: bool = False, origin: Cell = (0, 0)) -> None:
     check_printable(grid.size)
     document = BytesIO()
-    _Plan(Canvas(document, _PAGE, invariant=True, pageCompression=1), tileset, grid, wrap).draw()
+    _Plan(Canvas(document, _PAGE, invariant=True, pageCompression=1), tileset, grid, wrap, origin).draw()
     write_file(path, document.getvalue())
 
 
@@ -96,8 +97,8 @@ def _height_of(row: list[_Entry]) -> float:
 
 
 class _Plan:
-    def __init__(self, canvas: Canvas, tileset: TileSet, grid: Grid, wrap: bool) -> None:
-        self.canvas, self.tileset, self.grid, self.wrap = canvas, tileset, grid, wrap
+    def __init__(self, canvas: Canvas, tileset: TileSet, grid: Grid, wrap: bool, origin: Cell) -> None:
+        self.canvas, self.tileset, self.grid, self.wrap, self.origin = canvas, tileset, grid, wrap, origin
         self.stamps = Stamps(canvas, tileset)
         laid = grid[grid != EMPTY]
         self.needed = [(tileset.tiles[tile], n) for tile, n in sorted(Counter(tileset.tile_of[laid].tolist()).items())]
@@ -165,14 +166,15 @@ class _Plan:
     def _number_axes(self, across: dict[int, float], down: dict[int, float]) -> None:
         """Each number at its distance from the grid's top left corner."""
         for x, distance in across.items():
-            write(self.canvas, _GRID_LEFT + distance, _GRID_TOP + 5, str(x), 9, align=0.5)
+            write(self.canvas, _GRID_LEFT + distance, _GRID_TOP + 5, str(self.origin[0] + x), 9, align=0.5)
         for y, distance in down.items():
-            write(self.canvas, _GRID_LEFT - 5, _GRID_TOP - distance - 3, str(y), 9, align=1)
+            write(self.canvas, _GRID_LEFT - 5, _GRID_TOP - distance - 3, str(self.origin[1] + y), 9, align=1)
 
     def _draw_part(self, part: _Part) -> float:
         """Returns where it ends on the page."""
         key = "Under each tile: its name, and its quarter turns clockwise."
-        self._begin_page(f"Board: {part}", key + " With f, mirror it left to right first." * self.has_mirrored)
+        heading = f"Board: {part.in_words(*self.origin)}"
+        self._begin_page(heading, key + " With f, mirror it left to right first." * self.has_mirrored)
         cell, row = self.cell, self.cell + _CAPTION
         lefts = [_GRID_LEFT + n * cell for n in range(len(part.columns) + 1)]
         tops = [_GRID_TOP - n * row for n in range(len(part.rows) + 1)]
