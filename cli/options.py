@@ -129,15 +129,16 @@ reading = group(
     option("--learn", is_flag=True, default=None, help="Read a map as a sample of which tiles may touch."),
 )
 
-frame = group(
-    option("--size", metavar="WxH", help="The frame, such as 9x8; or 'any' for one figure of all the tiles."),
+_shape_and_border = group(
     option("--shape", metavar="ROWS", help="A frame drawn in text, such as '###/#.#/###'."),
     rules("border"),
 )
+frame = group(option("--size", metavar="WxH", help="The frame, such as 9x8."), _shape_and_border)
 question = group(
     click.argument("puzzle", required=False, shell_complete=_example_names),
     tiles("base unless given."),
-    frame,
+    option("--size", metavar="WxH", help="The frame, such as 9x8; or 'any' for one figure of all the tiles."),
+    _shape_and_border,
     rules(but="border"),
     option("--weights", "--weight", multiple=True, metavar="TILE=W", help="How often tiles should turn up."),
     option("--start", metavar="BOARD", help="A board to complete: a picture, a Tiled map, an answer or a tile's name."),

@@ -144,6 +144,8 @@ def _stream(tilings: "Tilings | Variants", outputs: list[Path], as_json: bool) -
                     say_json(answer.to_json(), end=b"")
                 else:
                     say_all([f"Tiling {number}:", *grid_text.lines(answer.board)])
+    for first, last in zip(numbered(working, 1), numbered(working, tilings.found)) if tilings.found else ():
+        note(f"Wrote {first}" if first == last else f"Wrote {first} to {last}")
     if as_json:
         complete = str(tilings.complete).lower()
         write(f'],"status":"{tilings.status}","found":{tilings.found},"complete":{complete}}}\n')

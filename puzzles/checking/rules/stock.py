@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from ....runtime.wording import counted
 from ...rules.stock import Stock
 from ..tiling import Tiling
 
@@ -9,4 +10,4 @@ PARTIAL = True
 def faults(rule: Stock, tiling: Tiling) -> Iterator[str]:
     for tile, used in zip(tiling.tileset.tiles, tiling.used):
         if tile.count is not None and used > tile.count:
-            yield f"tile {tile.name} is used {used} times, but the set has {tile.count}"
+            yield f"tile {tile.name} is used {counted(used, 'time')}, but the set has {tile.count}"

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from ....runtime.wording import counted
 from ...rules.use_all import UseAll
 from ..tiling import Tiling
 
@@ -7,4 +8,4 @@ from ..tiling import Tiling
 def faults(rule: UseAll, tiling: Tiling) -> Iterator[str]:
     for tile, used in zip(tiling.tileset.tiles, tiling.used):
         if used < (tile.count or 0):
-            yield f"tile {tile.name} is used {used} times, but {tile.count} are required"
+            yield f"tile {tile.name} is used {counted(used, 'time')}, but needs {tile.count}"
