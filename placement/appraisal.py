@@ -3,15 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..runtime.portable import Numbers, in_python, quickest
+import numpy as np
+
+from ..runtime.portable import Numbers, column, in_python, quickest
 from ..tiles.grid import Cell
+from ..tiles.rate_tables import rate_tables
 from .choosing import Chooser
-from .engine.points import price_options, score_sheet
+from .engine.pricing import price_options
 from .engine.supply import Supply, copies_meeting, new_supply, restock
 from .engine.table import NONE, OUTSIDE, Table, new_table
 from .engine.turns import Rules
-from .position import SECONDS_TO_LAY, Move, Position
+from .position import Move, Position
 from .strategies import Strategy, method_of, name_of
+
+_SECONDS_TO_SCORE = 5e-6
+"""One tile of a region, before and after a placement, in Python."""
 
 
 class Appraisal(NamedTuple):
@@ -57,9 +63,10 @@ def _points(position: Position, options: int, knows_set: bool) -> list[int | Non
     """Of the options that are listed on the table."""
     if not (knows_set and position.tileset.points):
         return [None] * options
-    table, sheet = position.table, score_sheet(position.tileset, position.table)
-    trial = new_table(table.book, len(table.laid))
-    quickest(price_options, SECONDS_TO_LAY * options * len(position))(table, trial, sheet, options)
+    table, rates = position.table, rate_tables(position.tileset)
+    trial, roots = new_table(table.book, len(table.laid)), np.zeros(len(table.nodes), np.int64)
+    largest_region = int(column(table.nodes, "size").max())
+    quickest(price_options, _SECONDS_TO_SCORE * options * largest_region)(table, trial, rates, roots, options)
     return [int(option.worth) for option in position.view.options[:options]]
 
 

@@ -11,16 +11,20 @@ from ..tiles.tileset import TileSet
 from .engine.deck import UNLIMITED
 from .engine.playouts import CLOSED, LARGEST, POINTS, TILES, Candidate, Goal, Search, look_ahead
 from .engine.points import score_sheet
-from .engine.strategies import AVOID_HOLES, CLOSE, GROW, Player, new_player
+from .engine.strategies import AVOID_HOLES, CLOSE, FILL, GROW, Player, new_player
 from .engine.table import new_table
 from .engine.turns import Rules, Start, Turn, new_play
 from .position import Position
 
 HORIZON = 100
-"""How many draws it plays out."""
+"""The most draws that it plays out."""
 _CANDIDATES, _PLAYOUTS_A_ROUND = 8, 96
+_WORK_A_ROUND, _WORK_A_PLAYOUT_FOR_REGIONS = 300_000, 1_000
+"""In draws times spots. They keep the time of a move from growing with the board.
+
+A tile is lost long after the move that is to blame, so for tiles the playouts get fewer. For regions they get shorter.
+"""
 _GOALS = {"tiles": TILES, "largest": LARGEST, "closed": CLOSED, "score": POINTS}
-_RULES = {TILES: AVOID_HOLES, LARGEST: GROW, CLOSED: CLOSE, POINTS: CLOSE}
 _ALL = 1 << 40
 
 
@@ -33,20 +37,24 @@ class Lookahead:
         # Regions are much of a playout's cost, so they are kept only where they matter.
         book = table.book._replace(has_regions=False) if goal.kind == TILES and rules.may_close else table.book
         after, trial = (new_table(book, len(table.laid)) for _ in range(2))
-        rule, interest = _RULES[goal.kind], _interest(tileset, goal)
+        rule, interest = _rule(goal, rules), _interest(tileset, goal)
         imagined = new_player(table, rule, rules.may_close)._replace(interest=interest)
-        play = new_play(
-            trial, imagined, rules._replace(max_tiles=min(rules.max_tiles, len(table.laid))), cards + HORIZON
-        )
+        within_the_table = rules._replace(max_tiles=min(rules.max_tiles, len(table.laid)))
+        play = new_play(trial, imagined, within_the_table, cards + HORIZON)
         candidates = records(Candidate, _CANDIDATES + effort.bit_length() - 1)
-        self._search = Search(goal, play, after, candidates, records(Turn, 1), _PLAYOUTS_A_ROUND * effort)
-        self._table, self._sheet = table, score_sheet(tileset, table)
+        self._search = Search(goal, play, after, candidates, records(Turn, 1), _PLAYOUTS_A_ROUND)
+        self._position, self._sheet, self._effort = position, score_sheet(tileset, table), effort
         self._player = player._replace(strategy=rule, interest=interest)
 
     def choose(self, tile: int, copies: Numbers, draws: int) -> tuple[int, int, bool]:
-        in_stock = HORIZON if UNLIMITED in copies else int(copies.sum())
-        now = Start(self._table, copies, min(draws, in_stock, HORIZON))
-        return quickest(look_ahead, inf)(now, self._player, self._search, self._sheet, tile)
+        draws = min(draws, HORIZON, HORIZON if UNLIMITED in copies else int(copies.sum()))
+        spots = max(1, self._position.view.used[0].spots)
+        if self._search.goal.kind != TILES:
+            draws = min(draws, max(1, _WORK_A_PLAYOUT_FOR_REGIONS // spots))
+        playouts = min(_PLAYOUTS_A_ROUND, _WORK_A_ROUND // (max(1, draws) * spots))
+        now = Start(self._position.table, copies, draws)
+        search = self._search._replace(playouts=self._effort * playouts)
+        return quickest(look_ahead, inf)(now, self._player, search, self._sheet, tile)
 
 
 def _goal(position: Position, objective: Objective | None) -> Goal:
@@ -56,6 +64,13 @@ def _goal(position: Position, objective: Objective | None) -> Goal:
     terrain = position.tileset.terrains.index(objective.terrain) if objective.terrain else 0
     limits = (getattr(objective, name, None) for name in ("claims", "followers"))
     return Goal(_GOALS[objective.name], terrain, *(_ALL if most is None else min(most, _ALL) for most in limits))
+
+
+def _rule(goal: Goal, rules: Rules) -> int:
+    """Under the closing rule a compact figure is no gain, since it may not fill its own gaps."""
+    if goal.kind == TILES:
+        return FILL if rules.may_close else AVOID_HOLES
+    return GROW if goal.kind == LARGEST else CLOSE
 
 
 def _interest(tileset: TileSet, goal: Goal) -> Numbers:

@@ -15,11 +15,11 @@ from ..tiles.orientation import Orientation
 from ..tiles.placement import Placement
 from ..tiles.tileset import TileSet
 from .engine.moves import lay_all, list_options
-from .engine.regions import lies_on, merged_into, preview
+from .engine.regions import lies_on, list_joins, merged_into, preview
 from .engine.rulebook import rulebook
-from .engine.table import NONE, Table, new_table
+from .engine.table import Table, new_table
 
-SECONDS_TO_LAY = 4e-5
+_SECONDS_TO_LAY = 4e-5
 """One tile, in Python."""
 
 
@@ -62,11 +62,9 @@ class Position:
     def of(cls, board: Board, room: int = 1) -> "Position":
         """With room for so many more tiles."""
         frame = Frame.rectangle(board.width, board.height, wrap=True) if board.wrap else None
-        table, (ys, xs) = (
-            new_table(rulebook(board.tileset, frame, None), len(board) + room),
-            np.nonzero(board.grid != EMPTY),
-        )
-        quickest(lay_all, SECONDS_TO_LAY * len(xs))(table, np.stack([xs, ys, board.grid[ys, xs]], 1))
+        table = new_table(rulebook(board.tileset, frame, None), len(board) + room)
+        ys, xs = np.nonzero(board.grid != EMPTY)
+        quickest(lay_all, _SECONDS_TO_LAY * len(xs))(table, np.stack([xs, ys, board.grid[ys, xs]], 1))
         return cls(board.tileset, frame, table)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -77,7 +75,7 @@ class Position:
 
     def lay_all(self, placements: Iterable[Placement]) -> None:
         rows = [(each.x, each.y, self.tileset.number(each.tile, each.orientation)) for each in placements]
-        quickest(lay_all, SECONDS_TO_LAY * len(rows))(self.table, np.array(rows, np.int64))
+        quickest(lay_all, _SECONDS_TO_LAY * len(rows))(self.table, np.array(rows, np.int64))
 
     def options(self, tile: int) -> list[tuple[int, int]]:
         """The cell and the oriented tile of every legal placement."""
@@ -120,20 +118,15 @@ class Position:
         table = self.view
         if not table.book.has_regions:
             return
-        count, own = preview(table, table.cells[at], oriented), len(self._segments(self.tileset.tile_of[oriented]))
+        count, own = preview(table, table.cells[at], oriented), table.book.segments[self.tileset.tile_of[oriented]]
         parts = defaultdict(set)
-        for other in (table.cells[beside] for beside in table.cells[at].beside):
-            for segment in self._segments(other.tile) if other.tile != NONE else ():
-                root = table.nodes[other.first_node + segment].root
-                if table.nodes[root].mark == table.used[0].marks:
-                    parts[merged_into(table, table.nodes[root].outcome)].add(root)
+        for join in table.joins[: list_joins(table, table.cells[at], oriented)]:
+            root = table.nodes[join.node].root
+            parts[merged_into(table, table.nodes[root].outcome)].add(root)
         for number, outcome in enumerate(table.outcomes[:count]):
             if outcome.merged == number:
                 size = (number < own) + self._cells_covered(parts[number])
                 yield Outcome(self.tileset.terrains[outcome.terrain], size, not outcome.open)
-
-    def _segments(self, tile: int) -> range:
-        return range(self.view.book.first_segment[tile + 1] - self.view.book.first_segment[tile])
 
     def _cells_covered(self, roots: set[int]) -> int:
         """Only the smaller regions are walked."""

@@ -1,4 +1,7 @@
-"""Random numbers that are the same in Python and compiled: a linear congruential generator of 62 bits."""
+"""Random numbers that are the same in Python and compiled: a linear congruential generator of 62 bits.
+
+The solver's dice, in `runtime/compiling.py`, cannot serve: they need numba, and overflow 64 bits on purpose.
+"""
 
 from ...runtime.portable import Record, portable
 

@@ -3,7 +3,7 @@
 from ...runtime.portable import Numbers, portable
 from .regions import join_regions
 from .rulebook import CORNER_TO_CORNER, SIDE_BY_SIDE, Rulebook
-from .table import NONE, OUTSIDE, STEP_X, STEP_Y, Cell, Table, add_spot, cell_at, remove_spot
+from .table import NONE, OUTSIDE, Cell, Table, add_spot, cell_at, cell_round, remove_spot
 
 
 @portable
@@ -23,7 +23,7 @@ def legal_orientations(table: Table, cell: Cell, tile: int) -> int:
 @portable
 def _clashes(table: Table, cell: Cell, tile: int) -> bool:
     for step in range(8):
-        other = table.cells[cell_at(table, cell.x + STEP_X[step], cell.y + STEP_Y[step], False)].tile
+        other = cell_round(table, cell, step).tile
         if other != NONE and table.book.clashes[tile, other] & (SIDE_BY_SIDE if step < 4 else CORNER_TO_CORNER):
             return True
     return False

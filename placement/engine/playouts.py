@@ -1,4 +1,4 @@
-"""`lookahead`: play the most promising placements out to the end many times, and take the one that does best.
+"""`lookahead`: play the most promising placements out many times, and take the one that does best.
 
 Every placement meets the same shuffles, so that luck cancels out, and the worse half is dropped after each round.
 The shuffles are made from the counts of the tiles left. The real deck is never looked at.
@@ -50,14 +50,18 @@ def look_ahead(now: Start, player: Player, search: Search, sheet: ScoreSheet, ti
     if not options:
         return NONE, NONE, False
     count, forced = _shortlist(now.table, options, player.may_close, search.candidates)
+    most_tiles, played = min(now.table.used[0].laid + 1 + now.draws, len(now.table.laid)), 0
     while count > 1:
         first_seed, playouts = roll(player.dice[0], 1 << 30) << 30, max(1, search.playouts // count)
+        played += playouts
         for number in range(count):
             candidate = search.candidates[number]
             copy_table(now.table, search.after)
             lay(search.after, candidate.cell, candidate.oriented)
             for seed in range(first_seed, first_seed + playouts):
                 candidate.total += _play_out(Start(search.after, now.copies, now.draws), search, sheet, seed)
+            if search.goal.kind == TILES and not number and candidate.total == most_tiles * played:
+                return candidate.cell, candidate.oriented, forced  # The favourite lost no tile, so none can pass it.
         _sort(search.candidates, count)
         count = (count + 1) // 2
     return search.candidates[0].cell, search.candidates[0].oriented, forced

@@ -1,31 +1,18 @@
 """The points on the table."""
 
-from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-
-from ...runtime.portable import Numbers, Record, portable, records
-from ...tiles.borders import borders_of
-from ...tiles.points import PER_TILE, Scoring
+from ...runtime.portable import Record, portable, records
+from ...tiles.rate_tables import RateTables, rate_tables, surrounded_kinds
 from ...tiles.tileset import TileSet
-from .moves import lay
-from .table import NONE, STEP_X, STEP_Y, Table, cell_at, copy_table
-
-
-class Price(Record):
-    """What a segment brings to its region under one of its terrain's rates."""
-
-    applies: int
-    """Whether the segment makes these rates apply. The first that some segment does counts."""
-    per_tile: int
-    buildings: int
+from .table import NONE, Cell, Table, cell_round
 
 
 class Entry(Record):
     """A claim."""
 
     kind: int
+    """Its number in `kinds_of`."""
     cell: int
     size: int
     finished: int
@@ -33,114 +20,89 @@ class Entry(Record):
 
 
 class ScoreSheet(NamedTuple):
-    prices: list[Price]
-    """By segment, rates, and open or closed. Empty for a set with no points."""
-    rates: int
-    borders: Numbers
-    """By segment and a segment of the same tile: the points for bordering it, if that one's region is closed."""
-    keeps_follower: Numbers
-    """By terrain."""
-    around: Numbers
-    """By tile and kind of building. The kinds are numbered on from the terrains."""
+    rates: RateTables
     entries: list[Entry]
+    """Empty for a set with no points."""
 
 
 def kinds_of(tileset: TileSet) -> list[str]:
-    return [*tileset.terrains, *(kind for kind, scoring in tileset.points.items() if scoring.around)]
+    return [*tileset.terrains, *surrounded_kinds(tileset)]
 
 
 def score_sheet(tileset: TileSet, table: Table) -> ScoreSheet:
-    points, plans = tileset.points, tileset.segments() if tileset.points else []
-    rates = 1 + max((len(scoring.holding) for scoring in points.values()), default=0)
-    borders = np.zeros((len(table.book.segments), max((len(plan.terrains) for plan in plans), default=0)), np.int64)
-    prices: list[tuple[int, ...]] = []
-    for first, plan, pairs in zip(table.book.first_segment, plans, borders_of(tileset)):
-        for segment, terrain in enumerate(plan.terrains):
-            buildings = Counter(kind for kind, host in plan.buildings if host == segment)
-            prices += _prices(points.get(terrain, Scoring()), buildings, rates)
-        for own, other in pairs:
-            borders[first + own, other] = points[plan.terrains[own]].borders[plan.terrains[other]]
-    kinds = kinds_of(tileset)[len(tileset.terrains) :]
-    around = [[points[kind].around if kind in tile.buildings else 0 for kind in kinds] for tile in tileset.tiles]
-    keeps_follower = np.array([bool(points.get(name, Scoring()).borders) for name in tileset.terrains], np.uint8)
-    entries = records(Entry, (len(table.nodes) + len(table.laid) * len(kinds)) * bool(points))
-    return ScoreSheet(records(Price, prices), rates, borders, keeps_follower, np.array(around, np.int64), entries)
-
-
-def _prices(scoring: Scoring, buildings: Counter[str], rates: int) -> list[tuple[int, ...]]:
-    conditions = [[kind] for kind in scoring.holding] + [[]] * (rates - len(scoring.holding))
-    return [
-        (
-            all(kind in buildings for kind in held),
-            each.get(PER_TILE, 0),
-            sum(each.get(kind, 0) * n for kind, n in buildings.items()),
-        )
-        for held in conditions
-        for each in (scoring.rates(held, closed=False), scoring.rates(held, closed=True))
-    ]
+    most_claims = len(table.nodes) + len(table.laid) * len(surrounded_kinds(tileset))
+    return ScoreSheet(rate_tables(tileset), records(Entry, most_claims if tileset.points else 0))
 
 
 @portable
 def list_claims(table: Table, sheet: ScoreSheet) -> int:
     """Fill in the sheet's entries with all that gives points. Returns how many."""
     count, used = 0, table.used[0]
-    if not len(sheet.prices):
+    if not len(sheet.entries):
         return count
     for root in range(used.nodes):
-        if table.nodes[root].root == root:
-            _enter_region(table, sheet, root, sheet.entries[count])
-            count += sheet.entries[count].points > 0
+        region, entry = table.nodes[root], sheet.entries[count]
+        if region.root == root:
+            entry.kind, entry.cell, entry.size = region.terrain, region.cell, region.size
+            entry.finished = not region.open and sheet.rates.finishes[region.terrain]
+            entry.points = region_points(table, sheet.rates, root)
+            count += entry.points > 0
     for position in range(used.laid):
         at = table.laid[position]
-        for kind in range(sheet.around.shape[1]):
-            if sheet.around[table.cells[at].tile, kind]:
-                _enter_building(table, sheet, at, kind, sheet.entries[count])
+        for kind in range(sheet.rates.around.shape[1]):
+            rate = sheet.rates.around[table.cells[at].tile, kind]
+            if rate:
+                entry, size = sheet.entries[count], 1 + tiles_round(table, table.cells[at])
+                entry.kind, entry.cell, entry.size = len(sheet.rates.finishes) + kind, at, size
+                entry.finished, entry.points = size == 9, size * rate
                 count += 1
     return count
 
 
 @portable
-def _enter_region(table: Table, sheet: ScoreSheet, root: int, entry: Entry) -> None:
+def region_points(table: Table, rates: RateTables, root: int) -> int:
     region = table.nodes[root]
-    entry.kind, entry.cell, entry.size = table.book.segments[region.segment].terrain, region.cell, region.size
-    entry.finished = not region.open and not sheet.keeps_follower[entry.kind]
-    for rates in range(sheet.rates):
-        applies, points, node = 0, 0, root
-        while True:
-            price = sheet.prices[2 * (table.nodes[node].segment * sheet.rates + rates) + (not region.open)]
-            applies, points, node = applies | price.applies, points + price.buildings, table.nodes[node].next
-            if node == root:
-                break
-        if applies:
-            entry.points = points + price.per_tile * region.size
-            break
-    if sheet.keeps_follower[entry.kind]:
-        entry.points += _points_for_borders(table, sheet, root)
-
-
-@portable
-def _points_for_borders(table: Table, sheet: ScoreSheet, root: int) -> int:
-    nodes, used, points, node = table.nodes, table.used[0], 0, root
-    used.marks += 1
+    closed, rank = int(not region.open), _rank(table, rates, root)
+    points, at = rates.per_tile[region.terrain, rank, closed] * region.size, root
+    table.used[0].marks += 1
     while True:
-        segment, first = nodes[node].segment, table.cells[nodes[node].cell].first_node
-        for other in range(sheet.borders.shape[1]):
-            if sheet.borders[segment, other]:
-                bordered = nodes[nodes[first + other].root]
-                points += sheet.borders[segment, other] * ((bordered.mark != used.marks) & (bordered.open == 0))
-                bordered.mark = used.marks
-        node = nodes[node].next
-        if node == root:
-            return points
+        node, cell = table.nodes[at], table.cells[table.nodes[at].cell]
+        points += rates.per_segment[cell.tile, at - cell.first_node, rank, closed]
+        if not rates.finishes[region.terrain]:
+            points += _points_for_borders(table, rates, cell, at - cell.first_node)
+        at = node.next
+        if at == root:
+            return int(points)
 
 
 @portable
-def _enter_building(table: Table, sheet: ScoreSheet, at: int, kind: int, entry: Entry) -> None:
-    cell, size = table.cells[at], 1
+def _rank(table: Table, rates: RateTables, root: int) -> int:
+    rank, at = rates.per_tile.shape[1] - 1, root
+    while True:
+        cell = table.cells[table.nodes[at].cell]
+        rank, at = min(rank, rates.rank[cell.tile, at - cell.first_node]), table.nodes[at].next
+        if at == root:
+            return int(rank)
+
+
+@portable
+def _points_for_borders(table: Table, rates: RateTables, cell: Cell, segment: int) -> int:
+    """Each region that is counted gets the latest mark, and is not counted again."""
+    points, mark = 0, table.used[0].marks
+    for other in range(rates.borders.shape[2]):
+        if rates.borders[cell.tile, segment, other]:
+            bordered = table.nodes[table.nodes[cell.first_node + other].root]
+            points += rates.borders[cell.tile, segment, other] * ((bordered.mark != mark) & (bordered.open == 0))
+            bordered.mark = mark
+    return points
+
+
+@portable
+def tiles_round(table: Table, cell: Cell) -> int:
+    tiles = 0
     for step in range(8):
-        size += table.cells[cell_at(table, cell.x + STEP_X[step], cell.y + STEP_Y[step], False)].tile != NONE
-    entry.kind, entry.cell, entry.size, entry.finished = len(sheet.keeps_follower) + kind, at, size, size == 9
-    entry.points = size * sheet.around[cell.tile, kind]
+        tiles += cell_round(table, cell, step).tile != NONE
+    return tiles
 
 
 @portable
@@ -166,13 +128,3 @@ def best_points(sheet: ScoreSheet, entries: int, claims: int, followers: int) ->
 def total_points(table: Table, sheet: ScoreSheet) -> int:
     entries = list_claims(table, sheet)
     return best_points(sheet, entries, entries, entries)
-
-
-def price_options(table: Table, trial: Table, sheet: ScoreSheet, options: int) -> None:
-    """Set the worth of each option to the points that it adds."""
-    before = total_points(table, sheet)
-    for number in range(options):
-        option = table.options[number]
-        copy_table(table, trial)
-        lay(trial, option.cell, option.oriented)
-        option.worth = total_points(trial, sheet) - before

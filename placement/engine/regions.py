@@ -2,12 +2,26 @@
 
 from ...runtime.portable import portable
 from .rulebook import Rulebook, Side
-from .table import NONE, Cell, Node, Table
+from .table import NONE, Cell, Node, Table, next_side
 
 
 @portable
-def joined_segment(book: Rulebook, own: Side, across: Side, contact: int) -> int:
-    """The segment on the own side that a contact across it joins, or `NONE` if that ends at the seam."""
+def list_joins(table: Table, cell: Cell, oriented: int) -> int:
+    """Fill in the table's joins with the contacts that face a cell, were this tile laid there. Returns how many."""
+    book, sides, count = table.book, cell.touching, 0
+    while sides:
+        side, sides = next_side(sides)
+        other = table.cells[cell.beside[side]]
+        own, across = book.sides[4 * oriented + side], book.sides[4 * other.oriented + (side ^ 2)]
+        for contact in range(across.first, across.stop):
+            table.joins[count].node = other.first_node + book.contacts[contact].segment
+            table.joins[count].segment = _joined_segment(book, own, across, contact)
+            count += 1
+    return count
+
+
+@portable
+def _joined_segment(book: Rulebook, own: Side, across: Side, contact: int) -> int:
     mate, facing = book.contacts[contact].mate, own.stop - 1 - (contact - across.first)
     if facing >= own.first and book.contacts[facing].key == mate:
         return book.contacts[facing].segment
@@ -20,23 +34,16 @@ def joined_segment(book: Rulebook, own: Side, across: Side, contact: int) -> int
 @portable
 def preview(table: Table, cell: Cell, oriented: int) -> int:
     """Fill in the table's outcomes: the tile's segments, then the regions that only end at it. Returns how many."""
-    book, outcomes, used = table.book, table.outcomes, table.used[0]
-    first = book.first_segment[oriented // book.orientations]
-    count = book.first_segment[oriented // book.orientations + 1] - first
-    for number in range(count):
-        outcome, segment = outcomes[number], book.segments[first + number]
-        outcome.merged, outcome.terrain, outcome.size, outcome.open = number, segment.terrain, 1, segment.contacts
-    used.marks += 1
-    for side in range(4):
-        if not cell.touching >> side & 1:
-            continue
-        other = table.cells[cell.beside[side]]
-        own, across = book.sides[4 * oriented + side], book.sides[4 * other.oriented + (side ^ 2)]
-        for contact in range(own.first, own.stop):
-            outcomes[merged_into(table, book.contacts[contact].segment)].open -= 1
-        for contact in range(across.first, across.stop):
-            region = table.nodes[table.nodes[other.first_node + book.contacts[contact].segment].root]
-            count = _meet(table, region, joined_segment(book, own, across, contact), count)
+    book, tile = table.book, oriented // table.book.orientations
+    count = book.segments[tile]
+    for segment in range(count):
+        outcome = table.outcomes[segment]
+        outcome.merged, outcome.terrain, outcome.size = segment, book.terrains[tile, segment], 1
+        outcome.open = book.open_contacts[oriented, cell.touching, segment]
+    table.used[0].marks += 1
+    for number in range(list_joins(table, cell, oriented)):
+        join = table.joins[number]
+        count = _meet(table, table.nodes[table.nodes[join.node].root], join.segment, count)
     return int(count)
 
 
@@ -47,8 +54,7 @@ def _meet(table: Table, region: Node, segment: int, count: int) -> int:
     if region.mark != table.used[0].marks:
         region.mark, region.outcome = table.used[0].marks, count
         new = outcomes[count]
-        new.merged, new.size, new.open = count, region.size, region.open
-        new.terrain = table.book.segments[region.segment].terrain
+        new.merged, new.terrain, new.size, new.open = count, region.terrain, region.size, region.open
         count += 1
     theirs = merged_into(table, region.outcome)
     outcomes[theirs].open -= 1
@@ -80,24 +86,17 @@ def closes(table: Table, cell: Cell, oriented: int) -> bool:
 def join_regions(table: Table, at: int, tile: int, oriented: int) -> None:
     book, nodes, cell, used = table.book, table.nodes, table.cells[at], table.used[0]
     cell.first_node = used.nodes
-    for segment in range(book.first_segment[tile], book.first_segment[tile + 1]):
+    for segment in range(book.segments[tile]):
         node = nodes[used.nodes]
         node.root = node.next = used.nodes
-        node.cell, node.segment, node.size, node.open, node.mark = at, segment, 1, book.segments[segment].contacts, 0
+        node.cell, node.terrain, node.size, node.mark = at, book.terrains[tile, segment], 1, 0
+        node.open = book.open_contacts[oriented, cell.touching, segment]
         used.nodes += 1
-    for side in range(4):
-        if not cell.touching >> side & 1:
-            continue
-        other = table.cells[cell.beside[side]]
-        own, across = book.sides[4 * oriented + side], book.sides[4 * other.oriented + (side ^ 2)]
-        for contact in range(own.first, own.stop):
-            nodes[nodes[cell.first_node + book.contacts[contact].segment].root].open -= 1
-        for contact in range(across.first, across.stop):
-            theirs = nodes[other.first_node + book.contacts[contact].segment].root
-            nodes[theirs].open -= 1
-            segment = joined_segment(book, own, across, contact)
-            if segment != NONE and nodes[cell.first_node + segment].root != theirs:
-                _unite(table, theirs, nodes[cell.first_node + segment].root)
+    for number in range(list_joins(table, cell, oriented)):
+        theirs, segment = nodes[table.joins[number].node].root, table.joins[number].segment
+        nodes[theirs].open -= 1
+        if segment != NONE and nodes[cell.first_node + segment].root != theirs:
+            _unite(table, theirs, nodes[cell.first_node + segment].root)
 
 
 @portable
@@ -130,6 +129,6 @@ def measure_regions(table: Table, terrain: int) -> tuple[int, int]:
     largest = closed = 0
     for number in range(table.used[0].nodes):
         node = table.nodes[number]
-        counts = (node.root == number) & (table.book.segments[node.segment].terrain == terrain)
+        counts = (node.root == number) & (node.terrain == terrain)
         largest, closed = max(largest, counts * node.size), closed + (counts & (node.open == 0))
     return largest, closed

@@ -10,7 +10,7 @@ import numpy as np
 from ...puzzles.frame import Frame
 from ...puzzles.rules.apart import Apart
 from ...runtime.limits import GAME_LABELS
-from ...runtime.portable import Numbers, Record, records
+from ...runtime.portable import Numbers, Record, column, records
 from ...tiles.fit import joins
 from ...tiles.tile import opposite
 from ...tiles.tileset import TileSet
@@ -34,11 +34,6 @@ class Contact(Record):
     """The key of the contact that it joins, if the side across has one."""
 
 
-class Segment(Record):
-    terrain: int
-    contacts: int
-
-
 class Rulebook(NamedTuple):
     """The *demands* on an empty cell are one number, with `bits` for each side. 0 there takes any label."""
 
@@ -51,9 +46,12 @@ class Rulebook(NamedTuple):
     sides: list[Side]
     """Four for each oriented tile."""
     contacts: list[Contact]
-    segments: list[Segment]
-    first_segment: Numbers
-    """By tile, and one more."""
+    segments: Numbers
+    """By tile: how many it has."""
+    terrains: Numbers
+    """By tile and segment."""
+    open_contacts: Numbers
+    """By oriented tile, the sides that touch a tile, and segment: its contacts on the other sides."""
     orientations: int
     bits: int
     border: int
@@ -67,28 +65,22 @@ def rulebook(tileset: TileSet, frame: Frame | None, border: str | None, apart: S
     accepted = [tileset.fitting[label] for label in tileset.labels] + [at_the_edge] * bool(at_the_edge)
     demands = {labels: number for number, labels in enumerate(dict.fromkeys(accepted), 1)}
     GAME_LABELS.check(len(demands))
-    bits, has_regions = len(demands).bit_length(), tileset.has_segments
-    plans = tileset.segments() if has_regions else []
-    terrains = {name: number for number, name in enumerate(tileset.terrains)}
-    segments = [
-        (terrains[terrain], sum(side.count(segment) for side in plan.contacts))
-        for plan in plans
-        for segment, terrain in enumerate(plan.terrains)
-    ]
+    bits, (segments, terrains) = len(demands).bit_length(), _segments(tileset)
+    sides, contacts = _sides(tileset, {label: demands[tileset.fitting[label]] for label in tileset.labels}, bits)
     return Rulebook(
         _fits(tileset, demands),
         _clashes(tileset, apart),
         np.array(frame.mask if frame else np.zeros((0, 0)), np.uint8, order="C"),
-        *_sides(tileset, {label: demands[tileset.fitting[label]] for label in tileset.labels}, bits),
-        records(Segment, segments),
-        np.cumsum([0, *(len(plan.terrains) for plan in plans)])
-        if plans
-        else np.zeros(len(tileset.tiles) + 1, np.int64),
+        sides,
+        contacts,
+        segments,
+        terrains,
+        _open_contacts(sides, contacts, terrains.shape[1]),
         len(tileset.orientations),
         bits,
         demands[at_the_edge] if at_the_edge else 0,
         bool(frame and frame.wrap),
-        has_regions,
+        tileset.has_segments,
     )
 
 
@@ -117,6 +109,23 @@ def _clashes(tileset: TileSet, apart: Sequence[Apart]) -> Numbers:
         for members in (members for group, members in groups.items() if group is not None):
             clashes[np.ix_(members, members)] |= SIDE_BY_SIDE | CORNER_TO_CORNER * rule.diagonal
     return clashes
+
+
+def _segments(tileset: TileSet) -> tuple[Numbers, Numbers]:
+    plans = [plan.terrains for plan in tileset.segments()] if tileset.has_segments else [()] * len(tileset.tiles)
+    numbers = {name: number for number, name in enumerate(tileset.terrains)}
+    terrains = np.zeros((len(plans), max(map(len, plans))), np.int64)
+    for row, names in zip(terrains, plans):
+        row[: len(names)] = [numbers[name] for name in names]
+    return np.array([len(names) for names in plans], np.int64), terrains
+
+
+def _open_contacts(sides: list[Side], contacts: list[Contact], segments: int) -> Numbers:
+    side_of = np.repeat(np.arange(len(sides)), column(sides, "stop") - column(sides, "first"))
+    counts = np.zeros((len(sides) // 4, 4, segments), np.int32)
+    np.add.at(counts, (side_of // 4, side_of % 4, column(contacts, "segment")), 1)
+    is_open = np.array([[not touching >> side & 1 for side in range(4)] for touching in range(16)])
+    return is_open @ counts
 
 
 def _sides(tileset: TileSet, demand_of: dict[str, int], bits: int) -> tuple[list[Side], list[Contact]]:

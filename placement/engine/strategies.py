@@ -8,14 +8,14 @@ import numpy as np
 from ...runtime.portable import Numbers, portable, records
 from .dice import Dice, roll
 from .moves import legal_orientations, list_options
-from .regions import closes, joined_segment, preview
+from .regions import closes, list_joins, preview
 from .supply import Supply, copies_meeting, new_supply, restock
-from .table import NONE, OUTSIDE, Cell, Table
+from .table import NONE, OUTSIDE, Cell, Table, next_side
 
-LARGE, FIRST, RANDOM, AVOID_HOLES, GROW, CLOSE = range(6)
-"""The last two serve `lookahead`, where it plays for regions."""
-_LOWEST_SIDE = sum((sides & -sides).bit_length() - 1 << 2 * sides for sides in range(1, 16))
-"""Two bits for each set of sides. Going straight to those that touch spares mispredicted branches."""
+LARGE, FIRST, RANDOM, AVOID_HOLES, FILL, GROW, CLOSE = range(7)
+"""The last three serve `lookahead`, where it plays for tiles or for regions."""
+_RISK_OF_A_SPOT = 5.0
+"""What `FILL` adds for each new spot, in risks of a cell that takes any tile. A ragged figure ends full of holes."""
 
 
 class Player(NamedTuple):
@@ -83,8 +83,10 @@ def best_option(table: Table, options: int, may_close: bool) -> tuple[int, bool]
 def weigh_options(table: Table, player: Player, copies: Numbers, tile: int) -> int:
     """List the legal placements with their worth. Returns how many."""
     options, strategy = list_options(table, tile), player.strategy
+    for_a_spot = 0.0
     if options and strategy >= AVOID_HOLES:
         restock(player.supply, copies)
+        for_a_spot = _RISK_OF_A_SPOT * _risk(table, player.supply, 0) * (strategy == FILL)
     for number in range(options):
         option = table.options[number]
         cell = table.cells[option.cell]
@@ -95,8 +97,8 @@ def weigh_options(table: Table, player: Player, copies: Numbers, tile: int) -> i
         elif strategy == RANDOM:
             option.worth = roll(player.dice[0], 1 << 30)
         else:
-            option.worth = -_added_risk(table, player.supply, cell, option.oriented)
-            if strategy != AVOID_HOLES:
+            option.worth = -_added_risk(table, player.supply, cell, option.oriented, for_a_spot)
+            if strategy >= GROW:
                 option.worth += _promise(table, player, cell, option.oriented)
     return options
 
@@ -107,36 +109,32 @@ def _product_of_regions(table: Table, cell: Cell, tile: int, oriented: int) -> f
 
     A product lets a city that doubles count for more than one more tile in a field of fifty.
     """
-    book, outcomes, used, product = table.book, table.outcomes, table.used[0], 1.0
-    segments, sides = book.first_segment[tile + 1] - book.first_segment[tile], cell.touching * book.has_regions
+    outcomes, used, segments, product = table.outcomes, table.used[0], table.book.segments[tile], 1.0
     for segment in range(segments):
         outcomes[segment].size = 1
     mark = used.marks = used.marks + 1
-    while sides:
-        side, sides = _LOWEST_SIDE >> 2 * sides & 3, sides & sides - 1
-        other = table.cells[cell.beside[side]]
-        own, across = book.sides[4 * oriented + side], book.sides[4 * other.oriented + (side ^ 2)]
-        for contact in range(across.first, across.stop):
-            segment = joined_segment(book, own, across, contact)
-            region = table.nodes[table.nodes[other.first_node + book.contacts[contact].segment].root]
-            if segment != NONE:
-                # Here a region's `outcome` has a bit for each segment that has counted it.
-                counted, bit = region.outcome * (region.mark == mark), 1 << (segment & 31)
-                outcomes[segment].size += region.size * (counted & bit == 0)
-                region.mark, region.outcome = mark, counted | bit
+    for number in range(list_joins(table, cell, oriented) if table.book.has_regions else 0):
+        region, segment = table.nodes[table.nodes[table.joins[number].node].root], table.joins[number].segment
+        if segment != NONE:
+            # Here a region's `outcome` has a bit for each segment that has counted it.
+            counted, bit = region.outcome * (region.mark == mark), 1 << (segment & 31)
+            outcomes[segment].size += region.size * (counted & bit == 0)
+            region.mark, region.outcome = mark, counted | bit
     for segment in range(segments):
         product *= outcomes[segment].size
     return product
 
 
 @portable
-def _added_risk(table: Table, supply: Supply, cell: Cell, oriented: int) -> float:
-    added = -_risk(table, supply, cell.demands)
-    for side in range(4):
-        if cell.beside[side] != OUTSIDE and not cell.touching >> side & 1:
+def _added_risk(table: Table, supply: Supply, cell: Cell, oriented: int, for_a_spot: float) -> float:
+    added, sides = -_risk(table, supply, cell.demands), cell.touching ^ 15
+    while sides:
+        side, sides = next_side(sides)
+        if cell.beside[side] != OUTSIDE:
             other = table.cells[cell.beside[side]]
             narrowed = other.demands + table.book.sides[4 * oriented + side].demand
             added += _risk(table, supply, narrowed) - _risk(table, supply, other.demands)
+            added += for_a_spot * (not other.touching)
     return added
 
 

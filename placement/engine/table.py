@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.portable import Four, Numbers, Record, column, portable, records
+from ...tiles.tile import DIAGONALS, STEPS
 from .rulebook import Rulebook
 
 NONE = -1
 OUTSIDE = 0
 """The cell that stands for all that is beyond the frame."""
-STEP_X, STEP_Y = (0, 1, 0, -1, 1, -1, -1, 1), (-1, 0, 1, 0, 1, 1, -1, -1)
-"""Across each side, and then across the corners."""
+_STEP_X, _STEP_Y = zip(*STEPS, *DIAGONALS)
+_LOWEST_SIDE = sum((sides & -sides).bit_length() - 1 << 2 * sides for sides in range(1, 16))
+"""Two bits for each set of sides."""
 _CELLS_A_TILE = 13
 """Those within two steps of it."""
 
@@ -40,7 +42,7 @@ class Node(Record):
     next: int
     """The nodes of a region form a ring."""
     cell: int
-    segment: int
+    terrain: int
     size: int
     """In cells."""
     open: int
@@ -48,6 +50,14 @@ class Node(Record):
     mark: int
     outcome: int
     """The one that it is part of, in the preview that gave it its `mark`."""
+
+
+class Join(Record):
+    """A contact that faces a tile about to be laid."""
+
+    node: int
+    segment: int
+    """The one of that tile which it joins, or `NONE` if it ends at the seam."""
 
 
 class Outcome(Record):
@@ -91,6 +101,7 @@ class Table(NamedTuple):
     laid: Numbers
     """The other cells, in the order of laying."""
     nodes: list[Node]
+    joins: list[Join]
     outcomes: list[Outcome]
     fitting: list[Fit]
     options: list[Option]
@@ -103,7 +114,7 @@ class Table(NamedTuple):
 def new_table(book: Rulebook, tiles: int, is_sorted: bool = False) -> Table:
     """With room for so many tiles."""
     cells = 1 + min(_CELLS_A_TILE * tiles, book.inside.size or _CELLS_A_TILE * tiles)
-    segments = int(np.diff(book.first_segment).max())
+    segments = int(book.segments.max())
     contacts = int((column(book.sides, "stop") - column(book.sides, "first")).max())
     table = Table(
         book,
@@ -112,6 +123,7 @@ def new_table(book: Rulebook, tiles: int, is_sorted: bool = False) -> Table:
         np.zeros(cells, np.int64),
         np.zeros(tiles, np.int64),
         records(Node, tiles * segments),
+        records(Join, 4 * contacts),
         records(Outcome, segments + 4 * contacts),
         records(Fit, min(cells, 4 * tiles)),
         records(Option, min(cells, 4 * tiles) * book.orientations),
@@ -143,6 +155,18 @@ def cell_at(table: Table, x: int, y: int, make: bool) -> int:
 
 
 @portable
+def cell_round(table: Table, cell: Cell, step: int) -> Cell:
+    """One of the eight: across each side, and then across the corners."""
+    return table.cells[cell_at(table, cell.x + _STEP_X[step], cell.y + _STEP_Y[step], False)]
+
+
+@portable
+def next_side(sides: int) -> tuple[int, int]:
+    """The lowest of some sides, and the rest. Going straight to those that matter spares mispredicted branches."""
+    return _LOWEST_SIDE >> 2 * sides & 3, sides & sides - 1
+
+
+@portable
 def _is_inside(book: Rulebook, x: int, y: int) -> bool:
     height, width = book.inside.shape
     return bool(not width or (0 <= x < width and 0 <= y < height and book.inside[y, x] != 0))
@@ -157,7 +181,7 @@ def _make_cell(table: Table, x: int, y: int, slot: int) -> None:
     cell.x, cell.y, cell.slot, cell.demands, cell.touching = x, y, slot, 0, 0
     cell.spot = cell.tile = cell.oriented = NONE
     for side in range(4 if book.border else 0):
-        if not _is_inside(book, x + STEP_X[side], y + STEP_Y[side]):
+        if not _is_inside(book, x + _STEP_X[side], y + _STEP_Y[side]):
             cell.demands += book.border << book.bits * side
 
 
@@ -165,7 +189,7 @@ def _make_cell(table: Table, x: int, y: int, slot: int) -> None:
 def add_spot(table: Table, at: int) -> None:
     cell, used = table.cells[at], table.used[0]
     for side in range(4):
-        cell.beside[side] = cell_at(table, cell.x + STEP_X[side], cell.y + STEP_Y[side], True)
+        cell.beside[side] = cell_at(table, cell.x + _STEP_X[side], cell.y + _STEP_Y[side], True)
     position = used.spots
     used.spots += 1
     while table.is_sorted and position and _is_read_before(table.cells[table.spots[position - 1]], cell):

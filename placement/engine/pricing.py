@@ -1,0 +1,77 @@
+"""The points that a placement would add. Only the claims that it can change are scored, before and after."""
+
+from ...runtime.portable import Numbers, portable
+from ...tiles.rate_tables import RateTables
+from .points import region_points, tiles_round
+from .regions import join_regions
+from .table import NONE, Cell, Table, cell_round, copy_table
+
+
+def price_options(table: Table, trial: Table, rates: RateTables, roots: Numbers, options: int) -> None:
+    """Set the worth of each option to the points that it adds. `roots` has room for all the regions."""
+    copy_table(table, trial)
+    for number in range(options):
+        option = table.options[number]
+        cell, tile = trial.cells[option.cell], option.oriented // table.book.orientations
+        join_regions(trial, option.cell, tile, option.oriented)
+        cell.tile = tile
+        option.worth = _added_by_buildings(table, trial, rates, cell)
+        changed = _list_changed(trial, option.cell, roots)
+        for region in range(changed):
+            option.worth += region_points(trial, rates, roots[region])
+        for region in range(changed):
+            option.worth -= _take_apart(table, trial, rates, roots[region])
+        cell.tile, trial.used[0].nodes = NONE, table.used[0].nodes
+
+
+@portable
+def _added_by_buildings(table: Table, trial: Table, rates: RateTables, cell: Cell) -> int:
+    points = 0
+    for kind in range(rates.around.shape[1]):
+        points += rates.around[cell.tile, kind] * (1 + tiles_round(trial, cell))
+        for step in range(8):
+            neighbour = cell_round(table, cell, step).tile
+            points += 0 if neighbour == NONE else rates.around[neighbour, kind]
+    return points
+
+
+@portable
+def _list_changed(trial: Table, at: int, roots: Numbers) -> int:
+    """The regions on a new tile or beside it, and those that may border a closed one of them. Returns how many."""
+    trial.used[0].marks += 1
+    count = _list_on(trial, trial.cells[at], roots, 0)
+    for side in range(4):
+        count = _list_on(trial, trial.cells[trial.cells[at].beside[side]], roots, count)
+    for region in range(count):
+        node = roots[region]
+        while not trial.nodes[roots[region]].open:
+            count, node = _list_on(trial, trial.cells[trial.nodes[node].cell], roots, count), trial.nodes[node].next
+            if node == roots[region]:
+                break
+    return count
+
+
+@portable
+def _list_on(trial: Table, cell: Cell, roots: Numbers, count: int) -> int:
+    """Add the regions on a cell that lack the latest mark. Returns the new count."""
+    for segment in range(0 if cell.tile == NONE else trial.book.segments[cell.tile]):
+        root = trial.nodes[cell.first_node + segment].root
+        if trial.nodes[root].mark != trial.used[0].marks:
+            trial.nodes[root].mark, roots[count] = trial.used[0].marks, root
+            count += 1
+    return count
+
+
+@portable
+def _take_apart(table: Table, trial: Table, rates: RateTables, root: int) -> int:
+    """Make a region of the trial once more the regions that it is on the table. Returns their points."""
+    points, at = 0, root
+    while True:
+        node, following = trial.nodes[at], trial.nodes[at].next
+        if at < table.used[0].nodes:
+            before = table.nodes[at]
+            node.root, node.next, node.size, node.open = before.root, before.next, before.size, before.open
+            points += region_points(table, rates, at) if before.root == at else 0
+        at = following
+        if at == root:
+            return points
