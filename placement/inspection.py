@@ -129,16 +129,18 @@ def inspect(
     tileset = optional_set(tiles, reading)
     laid = check_seams(load_board(board, tileset))
     regions = laid.regions() if laid.tileset.has_segments else None
-    knows_set = bool(tileset) or not is_picture(board)
-    openings = openings_of(Position.of(laid), copies_left(laid)) if knows_set else None
+    knows_set = tileset is not None or not is_picture(board)
+    position = Position.of(laid, room=1 + HORIZON) if knows_set else None
+    openings = None if position is None else openings_of(position, copies_left(laid))
     if tile is None:
         if strategy is not None:
             raise InputError("a strategy chooses among the placements of a tile, so it needs --tile")
         return Inspection(laid, regions, openings)
-    with_tile, index, held = board_and_tile(board, tile, tileset)
+    with_tile, index, held = board_and_tile(board, laid if knows_set else None, tile, tileset)
     knows_set &= with_tile.tileset.name == laid.tileset.name  # A picture that is not of the set makes a new one.
-    position, strategies = Position.of(with_tile, room=1 + HORIZON), _strategies(strategy, knows_set)
-    ranking = appraise(position, index, copies_left(with_tile, index), strategies, knows_set)
+    if position is None or with_tile is not laid:
+        position = Position.of(with_tile, room=1 + HORIZON)
+    ranking = appraise(position, index, copies_left(with_tile, index), _strategies(strategy, knows_set), knows_set)
     ranking = [each._replace(move=as_held(each.move, held)) for each in ranking]
     lying = [with_tile.tileset.oriented[number] for number in with_tile.tileset.numbers_of(index)]
     art = {held.inverse.then(each.orientation): art for each, art in zip(lying, oriented_art(with_tile.tileset, lying))}

@@ -68,8 +68,10 @@ def place(
     if at is not None and strategy is not None:
         raise InputError("at and strategy contradict each other: one of them must choose the cell")
     method = method_of(strategy or DEFAULT_STRATEGY)
-    method.check_can_count(knows_set=tiles is not None or not is_picture(board))
-    laid, index, held = board_and_tile(board, tile, optional_set(tiles, reading))
+    tileset = optional_set(tiles, reading)
+    method.check_can_count(knows_set := tileset is not None or not is_picture(board))
+    known = check_seams(load_board(board, tileset)) if knows_set else None
+    laid, index, held = board_and_tile(board, known, tile, tileset)
     position = Position.of(laid, room=1 + HORIZON)
     options = position.options(index)
     if at is not None:
@@ -97,9 +99,13 @@ def copies_left(board: Board, in_hand: int | None = None) -> Numbers:
     return np.array(left, np.int64)
 
 
-def board_and_tile(source: BoardSource, tile: PictureSource, tiles: SetSource | None) -> tuple[Board, int, Orientation]:
-    """The board, the index of the tile in the board's set, and how the tile's picture lies."""
-    board = None if tiles is None and is_picture(source) else check_seams(load_board(source, tiles))
+def board_and_tile(
+    source: BoardSource, board: Board | None, tile: PictureSource, tiles: SetSource | None
+) -> tuple[Board, int, Orientation]:
+    """The board, the index of the tile in the board's set, and how the tile's picture lies.
+
+    `board` is the source as loaded, if its set is known. It is returned, unless the tile is new to that set.
+    """
     if board and isinstance(tile, str) and Path(tile).suffix.lower() not in READABLE_SUFFIXES:
         number = board.tileset.number(tile)
         return board, int(board.tileset.tile_of[number]), board.tileset.oriented[number].orientation
