@@ -66,9 +66,9 @@ class Batch:
 
     def rows(self) -> Iterator[list[object]]:
         """A header, and then a row for each game."""
-        yield ["seed", *self.figures, "returned_tiles"]
-        for seed, figures, returned in self.columns.records():
-            yield [seed, *figures.values(), " ".join(returned.elements())]
+        yield ["seed", *self.columns.values, "returned_tiles"]
+        for *numbers, returned in self.columns.rows():
+            yield [*numbers, " ".join(returned)]
 
     def page(self) -> str:
         return self._alone().page()

@@ -1,11 +1,11 @@
 """The figures of one strategy's games, a column for each."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -100,12 +100,17 @@ class Columns:
         return dict(Counter({tile.name: int(total) for tile, total in totals if total}).most_common())
 
     def records(self) -> Iterator[Record]:
+        for seed, *figures, returned in self.rows():
+            yield Record(seed, dict(zip(self.values, figures)), Counter(returned))
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """For each game: its seed, its figures, and the names of the tiles that went back, as often as they did."""
         names = [tile.name for tile in self.terms.tileset.tiles]
-        starts = np.searchsorted(self.returns[:, 0], np.arange(len(self) + 1)).tolist()
-        rows = zip(*(column.tolist() for column in self.values.values()))
-        for seed, row, start, end in zip(self.seeds, rows, starts, starts[1:]):
-            returned = Counter({names[tile]: times for _, tile, times in self.returns[start:end].tolist()})
-            yield Record(seed, dict(zip(self.values, row)), returned)
+        returned: defaultdict[int, list[str]] = defaultdict(list)
+        for game, tile, times in self.returns.tolist():
+            returned[game] += [names[tile]] * times
+        figures = (column.tolist() for column in self.values.values())
+        return zip(self.seeds, *figures, (returned.get(game, ()) for game in range(len(self))))
 
 
 def common_exact(games: Iterable[Columns]) -> Distribution | None:

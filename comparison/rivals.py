@@ -33,9 +33,7 @@ def rivals(terms: Terms, strategies: list[Strategy] | None) -> dict[str, Terms]:
         if all(strategy != each.strategy for each in named.values()):
             names = (name_of(strategy) + f" ({number})" * (number > 1) for number in count(1))
             name = next(name for name in names if name not in named)
-            named[name] = terms.with_rules(
-                strategy, terms.stop, terms.closing, list(terms.order) or None, terms.draws, terms.misfit
-            )
+            named[name] = terms.with_strategy(strategy)
     return named
 
 

@@ -1,7 +1,8 @@
 """The terms of a game: its tiles, its frame if it has one, how it starts and stops, and who chooses."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from os import urandom
 from typing import Any
 
 from ..puzzles.checking.tiling import Tiling
@@ -45,6 +46,14 @@ class Terms:
     draws: int | None = None
     """How many tiles are dealt, if not all."""
     misfit: str = "return"
+    _identity: bytes = field(default_factory=partial(urandom, 16), init=False, repr=False)
+    """It survives pickling, so that a worker knows the terms again each time that they are sent."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Terms) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
 
     @property
     def tileset(self) -> TileSet:
@@ -93,13 +102,16 @@ class Terms:
             deck = () if order is None else parse_order(order, self.tileset, self.start)
         terms = replace(
             self,
-            strategy=strategy,
             stop=find_name("stopping rule", stop, ["no-fit", "two-misses"]),
             closing=find_name("closing rule", closing, ["avoid", "allow"]),
             order=deck,
             draws=checked_draws(draws, deck, self.tileset, self.start),
             misfit=misfit,
         )
+        return terms.with_strategy(strategy)
+
+    def with_strategy(self, strategy: Strategy) -> "Terms":
+        terms = replace(self, strategy=strategy)
         if terms.method.effort:  # This also refuses a strategy that does not load now, and not in a worker.
             LOOKAHEAD_TILES.check(terms.longest)
         return terms
@@ -148,9 +160,9 @@ def game_terms(
     if max_tiles is not None and max_tiles < 1:
         raise InputError("max_tiles must be at least 1")
     GAME_TILES.check(max_tiles or 0)
-    endless = terms.tileset.total is None and not terms.frame and order is None and draws is None
-    terms = replace(terms, max_tiles=max_tiles or (_ENDLESS_GAME if endless else GAME_TILES.most))
-    return terms.with_rules(strategy, stop, closing, order, draws, misfit)
+    terms = terms.with_rules(DEFAULT_STRATEGY, stop, closing, order, draws, misfit)
+    most = _ENDLESS_GAME if terms.has_endless_deck and not terms.frame else GAME_TILES.most
+    return replace(terms, max_tiles=max_tiles or most).with_strategy(strategy)
 
 
 def _on_an_endless_table(tileset: TileSet, counts: ByTile | None, apart: Words | None, start: str | None) -> Terms:

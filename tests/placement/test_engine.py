@@ -83,6 +83,15 @@ def test_every_placement_is_foreseen_as_the_graph_has_it(seed):
         assert each.points == sum(c.points for c in claims_of(after, regions)) - sum(c.points for c in claims_of(board))
 
 
+@pytest.mark.parametrize("frame", [{"size": "7x7", "border": "open"}, {"size": "6x6", "border": "wrap"}])
+def test_a_placement_adds_the_points_of_the_fields_and_monasteries_that_it_changes(frame):
+    game = tw.OpenGame(tw.ask(tiles="base+inns", **frame), seed=3)
+    while game.tile:
+        best, before = game.options()[0], game.points
+        game.lay(best.move.placement)
+        assert best.points == game.points - before
+
+
 @pytest.mark.parametrize("strategy", ["large", "first", "random", "avoid-holes"])
 @pytest.mark.parametrize("options", [{}, {"size": "7x6", "apart": "monastery:diagonal", "misfit": "discard"}])
 def test_python_and_compiled_code_play_the_same_games(strategy, options, monkeypatch):
@@ -120,3 +129,10 @@ def test_random_gives_every_placement_the_same_chance():
 def test_a_game_can_be_sent_to_another_process():
     game = tw.play(max_tiles=9)
     assert pickle.loads(pickle.dumps(game)).to_json() == game.to_json()
+
+
+def test_a_worker_lays_the_table_out_once_however_often_it_is_sent_the_terms():
+    terms = game_terms(max_tiles=9)
+    first, second = (Sitting(pickle.loads(pickle.dumps(terms))) for _ in range(2))
+    assert first.start.table is second.start.table
+    assert Sitting(terms.with_strategy("first")).start.table is not first.start.table
