@@ -36,9 +36,13 @@ def _parse(text: str) -> tuple[int, int, Orientation | None]:
 
 
 def _misfit(position: Position, at: int, number: int) -> str:
-    tileset, cells = position.tileset, position.view.cells
+    tileset, book, cells = position.tileset, position.view.book, position.view.cells
+    own, (tile, orientation) = tileset.oriented[number], divmod(tileset.same_as[number], book.orientations)
     for side, beside in enumerate(cells[at].beside):
-        if cells[beside].tile != NONE and not tileset.may_meet(number, side, cells[beside].oriented):
-            own, other = tileset.oriented[number], tileset.oriented[cells[beside].oriented]
-            return f"its {SIDES[side]} side, {own.edges[side]}, would meet {other.edges[opposite(side)]} on {other}"
-    raise AssertionError("a placement that is not legal has a side that does not fit")
+        if beside == OUTSIDE and not book.fits[tile, side, book.border] >> orientation & 1:
+            return f"its {SIDES[side]} side, {own.edges[side]}, may not face out of the frame"
+        if cells[beside].tile != NONE:
+            other = tileset.oriented[cells[beside].oriented]
+            if (facing := other.edges[opposite(side)]) not in tileset.fitting[own.edges[side]]:
+                return f"its {SIDES[side]} side, {own.edges[side]}, would meet {facing} on {other}"
+    return "it would touch a tile that it may not lie beside"

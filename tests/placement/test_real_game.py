@@ -148,3 +148,24 @@ def test_lookahead_does_better_than_its_own_rule():
         )
 
     assert placed("lookahead") > placed("avoid-holes")
+
+
+def test_lookahead_leaves_far_fewer_holes_in_a_frame_beyond_its_horizon():
+    games = tw.play("base*4", size="18x16", closing="allow", strategy=["avoid-holes", "lookahead"])
+    holes = {name: 18 * 16 - game.placed for name, game in games.items()}
+    assert 2 * holes["lookahead"] < holes["avoid-holes"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "tile", "reason"),
+    [
+        ({"border": "field"}, "E", "its north side, city, may not face out of the frame"),
+        ({"border": "open", "apart": "monastery"}, "A", "a tile that it may not lie beside"),
+    ],
+)
+def test_a_move_that_only_the_border_or_apart_forbids_is_refused_with_its_reason(keys, tile, reason):
+    # The tile fits beside V, or it would not be in hand.
+    counts = dict.fromkeys(tw.load_set("base").indices, 0) | {"B": 1, "V": 1, tile: 1}
+    game = tw.OpenGame(tw.ask(size="3x3", pins=["0,0=B:0", "0,1=V:3"], counts=counts, **keys))
+    with pytest.raises(tw.NoPlacementError, match=reason):
+        game.lay(tw.Placement(1, 0, tile, 0))
