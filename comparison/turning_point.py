@@ -1,12 +1,19 @@
 """The first move after which greedy play could no longer reach the exact side's result, and one that could."""
 
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from ..placement.engine.rulebook import rulebook
+from ..placement.engine.table import new_table
+from ..placement.openings import Opening, openings_of
+from ..placement.placing import copies_left
+from ..placement.position import Position
 from ..puzzles.answer import Answer
 from ..puzzles.checking.tiling import Tiling
 from ..puzzles.question import Question
+from ..puzzles.rules.apart import Apart
 from ..puzzles.rules.order import Order
 from ..puzzles.rules.pins import TilePin
 from ..runtime.handle import Handle
@@ -14,16 +21,13 @@ from ..runtime.scheduler import Runner, run_in_turns
 from ..solver.model.problem import problem_of
 from ..solver.model.search_state import SearchState
 from ..solver.portfolio.deciding import Settings, decide
-from ..tiles.board import Board
-from ..tiles.grid import Cell, step
 from ..tiles.placement import Placement
-from ..tiles.tile import STEPS
 
 _FIRST_PROBE_SECONDS = 0.2
 _PATIENCE_WITH_FILLING = 8
 """That model decides most probes within a second or so, where the general engines are either quick or hopeless."""
 _MOST_CHOICES_TO_FILL = 30_000
-"""Cells times oriented tiles. A larger model takes too long to build."""
+"""Empty cells times oriented tiles. A larger model takes too long to build."""
 
 
 class TurningPoint(NamedTuple):
@@ -64,11 +68,14 @@ def find_turning_point(
 
 def _bisect(prober: "_Prober", moves: Sequence[Placement]) -> TurningPoint:
     """More pinned moves only take away options. A probe that stays undecided is searched around."""
-    possible, lost = 0, len(moves) + 1
+    prefixes = range(len(moves) + 1)
+    possible, lost = 0, bisect_left(prefixes, True, key=lambda made: prober.has_too_many_holes(moves[:made]))
+    suspect = lost - 1 if lost <= len(moves) else possible  # The hole that is one too many is most often to blame.
     undecided: set[int] = set()
     seconds = _FIRST_PROBE_SECONDS
     while lost - possible > 1 and prober.handle.left:
-        if (made := _next_probe(possible, lost, undecided)) is None:
+        is_suspect = possible < suspect < lost and suspect not in undecided
+        if (made := suspect if is_suspect else _next_probe(possible, lost, undecided)) is None:
             undecided, seconds = set(), 3 * seconds
             continue
         prober.handle.report(f"looking for the turning point between moves {possible} and {min(lost, len(moves))}")
@@ -94,7 +101,7 @@ def _with_better_move(
     point: TurningPoint, prober: "_Prober", made: Sequence[Placement], lost: Placement
 ) -> TurningPoint:
     """The witness often has the tile beside the board already. If not, each placement of the tile is probed."""
-    beside = prober.cells_beside(made)
+    beside = {opening[:2] for opening in prober.openings(made)}
     shown = [move for move in prober.witness.placements if move[:2] in beside]
     shown.sort(key=lambda move: (move.tile != lost.tile, move[:2] != lost[:2]))
     known = next((move for move in shown if prober.is_witnessed([*made, move])), None)
@@ -117,18 +124,24 @@ class _Prober:
 
     def __init__(self, exact: Answer, start: Sequence[Placement], settings: Settings, handle: Handle) -> None:
         assert exact.value is not None
-        self.question, self.target, self.start = exact.question, exact.value, start
-        self.settings, self.handle = settings, handle
+        question = self.question = exact.question
+        self.target, self.start, self.settings, self.handle = exact.value, start, settings, handle
         self.witness = exact
         """The last tiling that was seen to reach it."""
+        self._counts_tiles = bool(question.objective and question.objective.counts_tiles)
         self._methods = self._suitable_methods()
+        book = rulebook(question.tileset, question.frame, question.border, question.rules_of(Apart))
+        self._book = book._replace(has_regions=False)
 
     def holds(self, moves: Sequence[Placement], seconds: float) -> bool | None:
         """None if that is not decided in a time that grows with `seconds`."""
         if self.is_witnessed(moves):
             return True
+        if self.has_too_many_holes(moves):
+            return False
         question = self._after(moves)
-        for method in self._methods.copy() if self.handle.left else ():
+        can_fill = (question.cells - len(moves)) * len(question.tileset.oriented) <= _MOST_CHOICES_TO_FILL
+        for method in [each for each in self._methods if can_fill or each != self._fill] if self.handle.left else ():
             answer = method(question, seconds)
             reached = answer.value is not None and answer.value >= self.target
             if reached or answer.status == "impossible" or (answer.bound is not None and answer.bound < self.target):
@@ -141,35 +154,34 @@ class _Prober:
         assert self.witness.board
         return not any(Tiling(self._after(moves), self.witness.board, self.witness.sequence).faults())
 
-    def cells_beside(self, moves: Sequence[Placement]) -> set[Cell]:
-        frame, laid = self.question.fixed_frame(), {(each.x, each.y) for each in (*self.start, *moves)}
-        torus = (frame.width, frame.height) if frame.wrap else None
-        return {cell for cell in {step(cell, by, torus) for cell in laid for by in STEPS} - laid if cell in frame}
+    def has_too_many_holes(self, moves: Sequence[Placement]) -> bool:
+        """Whether more cells are dead holes than the result leaves empty. No later move can undo that."""
+        spare = self.question.cells - self.target
+        return self._counts_tiles and sum(not opening.fits for opening in self.openings(moves)) > spare
 
-    def placements(self, tile: str, moves: Sequence[Placement]) -> Iterator[Placement]:
-        """Those of a tile that the verifier accepts as the next move."""
-        tileset, frame, question = self.question.tileset, self.question.fixed_frame(), self.question.without(Order)
-        board = Board.of(tileset, [*self.start, *moves], (frame.width, frame.height))
-        numbers = [number for number in tileset.numbers_of(tileset.index(tile)) if tileset.same_as[number] == number]
-        for x, y in sorted(self.cells_beside(moves)):
-            for number in numbers:
-                grid = board.grid.copy()
-                grid[y, x] = number
-                if not any(Tiling(question, Board(tileset, grid, frame.wrap)).faults()):
-                    yield Placement(x, y, tile, *tileset.oriented[number].orientation)
+    def openings(self, moves: Sequence[Placement]) -> list[Opening]:
+        position = self._position(moves)
+        return openings_of(position, copies_left(position.in_a_row()))
+
+    def placements(self, tile: str, moves: Sequence[Placement]) -> list[Placement]:
+        """All those of a tile that fit as the next move."""
+        position = self._position(moves)
+        return sorted(position.move(*option).placement for option in position.options(position.tileset.index(tile)))
+
+    def _position(self, moves: Sequence[Placement]) -> Position:
+        position = Position(self.question.tileset, self.question.frame, new_table(self._book, self.question.cells))
+        position.lay_all([*self.start, *moves])
+        return position
 
     def _after(self, moves: Sequence[Placement]) -> Question:
         rest = [Order(order.draws[len(moves) :]) for order in self.question.rules_of(Order)]
         return self.question.without(Order).with_rules(*map(TilePin.of, moves), *rest)
 
     def _suitable_methods(self) -> list[Callable[[Question, float], Answer]]:
-        question = self.question
-        small = question.cells * len(question.tileset.oriented) <= _MOST_CHOICES_TO_FILL
-        counts_tiles = question.objective and question.objective.counts_tiles
-        if not (counts_tiles and small and self.settings.engine in ("auto", "cpsat")):
+        if not (self._counts_tiles and self.settings.engine in ("auto", "cpsat")):
             return [self._solve]
         # Backtracking settles most full frames before CP-SAT would have loaded.
-        return [self._solve, self._fill] if self.target == question.cells else [self._fill, self._solve]
+        return [self._solve, self._fill] if self.target == self.question.cells else [self._fill, self._solve]
 
     def _solve(self, question: Question, seconds: float) -> Answer:
         return decide(question, self.settings, self.handle.part(seconds), wanted=self.target)

@@ -65,6 +65,18 @@ def test_the_turning_point_of_the_rectangle_that_must_keep_a_hole():
     assert point.instead != moves[point.move - 1]
 
 
+def test_the_first_dead_hole_loses_a_large_frame():
+    result = compare(tiles="base*4", size="16x16", border="open", seed=1, jobs=1, turning_point_limit=120)
+    move = result.turning_point.move
+
+    def dead_holes(moves):
+        board = tilewright.Board.of(result.game.board.tileset, result.game.placements[: 1 + moves], (16, 16))
+        return [each for each in tilewright.inspect(board).openings if not each.fits]
+
+    assert (result.exact.value, len(dead_holes(move - 1))) == (256, 0)
+    assert dead_holes(move)
+
+
 def test_the_open_rectangle():
     result = compare(size="9x8", border="open", turning_point_limit=0)
     assert (result.exact.value, result.gap) == (72, 72 - result.game.placed)
