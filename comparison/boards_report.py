@@ -1,10 +1,10 @@
 """The report that puts boards side by side, replays games and shows their turning points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from ..placement.terms import Terms
-from ..tiles.claims import Claim
 from .board_data import art_data, grid_data, laid_data
 from .glossary import explained, is_contested, move_in_words
 from .pages import one_module, page
@@ -51,7 +51,7 @@ def _board(side: Side, terms: Terms) -> dict[str, Any]:
         "laid": [laid_data(tileset, placement) for placement in side.placements],
         "startTiles": len(terms.start),
         "graph": _graph(side),
-        "claims": [_claim(claim, side) for claims in side.claims_by_kind().values() for claim in claims],
+        "claims": list(_claims(side)),
         "turningPoint": point and point.move,
         "instead": laid_data(tileset, point.instead) if point and point.instead else None,
     }
@@ -67,11 +67,12 @@ def _graph(side: Side) -> dict[str, Any]:
     return {"nodes": nodes, "joins": [[number[a], number[b]] for a, b in graph.edges()]}
 
 
-def _claim(claim: Claim, side: Side) -> dict[str, Any]:
-    """With the segment of its region, unless it is a building, or two regions answer to its description."""
-    segments = [
-        region.nodes[0][2]
-        for region in side.regions
-        if (region.terrain, *region.nodes[0][:2]) == (claim.kind, claim.x, claim.y) and region.size == claim.size
-    ]
-    return {"x": claim.x, "y": claim.y, "points": claim.points, "segment": segments[0] if len(segments) == 1 else None}
+def _claims(side: Side) -> Iterator[dict[str, Any]]:
+    """Each with the segment of its region, unless it is a building, or two regions answer to its description."""
+    segments: dict[tuple[str, int, int, int], int | None] = {}
+    for region in side.regions:
+        size = region.size
+        own = {(region.terrain, x, y, size): segment for x, y, segment in region.nodes}
+        segments |= {described: None if described in segments else segment for described, segment in own.items()}
+    for kind, x, y, size, _, points in chain.from_iterable(side.claims_by_kind().values()):
+        yield {"x": x, "y": y, "points": points, "segment": segments.get((kind, x, y, size))}

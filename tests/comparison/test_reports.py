@@ -1,9 +1,12 @@
 """The HTML reports, in headless Chromium."""
 
+import json
 import os
+import re
 import shutil
 from base64 import b64decode
 from io import BytesIO
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -157,3 +160,12 @@ def test_a_batch_opens_with_its_verdict_and_explains_each_chart(open_report):
 def test_the_chart_of_proved_tells_all_from_none(open_report, keys, share):
     chart = open_report(tilewright.compare_games(2, border="open", jobs=1, **keys)).locator("#proved .share")
     assert chart.evaluate("bar => bar.firstChild.offsetWidth / bar.clientWidth") == pytest.approx(share, abs=0.01)
+
+
+def test_each_claim_of_a_game_names_a_segment_of_its_region():
+    games = tilewright.play("base", strategy=["large"])
+    [board] = json.loads(re.search('type="application/json">(.*?)</script>', games.page())[1])["boards"]
+    regions, claims = games["large"].board.regions(), chain(*games.sides[0].claims_by_kind().values())
+    for (kind, x, y, size, *_), shown in zip(claims, board["claims"], strict=True):
+        alike = [each for each in regions if (each.terrain, each.size) == (kind, size) and (x, y) in each.cells]
+        assert (x, y, shown["segment"]) in alike[0].nodes if len(alike) == 1 else shown["segment"] is None
