@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...runtime.limits import TABLE_ENTRIES
 from ...runtime.scheduler import Work
+from ..model.bit_sets import as_words
 from ..model.lowering import Flags, Ints
 from ..model.problem import Layout
 from . import arrays
@@ -16,7 +17,7 @@ from .extending import advance
 from .frontier import Frontier
 from .lookahead import Lookahead
 from .pairing import Pairing
-from .stock import Stock, as_words
+from .stock import Stock
 from .trail import Trail
 
 _ODDS = 0.2

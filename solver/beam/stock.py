@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.lowering import Flags, Ints
-from .arrays import NO, UNLESS_OWED, YES, Lots, Words
+from .arrays import NO, UNLESS_OWED, YES, Lots
 from .columns import Columns
 from .draft import Draft, by_lot
 
@@ -83,11 +83,6 @@ class Stock:
             spare = self._sizes @ group - self._least @ is_confined
             draws_on = np.where(group[:, None], np.where(is_confined, UNLESS_OWED, YES), NO)
             yield _Reserve(spare, draws_on, _OWED * group.all())
-
-
-def as_words(flags: Flags) -> Words:
-    """The last axis as bits."""
-    return np.ascontiguousarray(np.packbits(flags, axis=-1, bitorder="little")).view(np.uint64)
 
 
 def _exchangeable(takes: Flags, holds: Flags, has_more: Flags, can_spare: Flags) -> Flags:
