@@ -7,12 +7,13 @@ from functools import cache
 import numpy as np
 from ortools.sat.python.cp_model import IntVar, LinearExpr
 
+from ...puzzles.checking.ledger import Ledger
 from ...puzzles.frame import OUTSIDE
 from ...puzzles.primitives import DrawOrder, Joined, NoCycle, NoOpenRegion, OneFigure, OneRegion, Pairs, RegionSizes
 from ...runtime.limits import MODEL_BOOLEANS
 from ..model.links import Link
 from ..model.problem import UNORDERED
-from .graphs import connect, figure_graph, name_regions, terrain_graph
+from .graphs import Graph, connect, figure_graph, name_regions, terrain_graph
 from .variables import Literal, Variables
 
 
@@ -106,11 +107,32 @@ def join_cells(model: Variables) -> None:
 
 
 def forbid_cycles(model: Variables) -> None:
-    """A forest has a link for each node that is not a root."""
+    """A forest has a link for each node that is not a root. It has an end, unless contacts can go unjoined."""
     for (terrain,) in model.problem.primitives[NoCycle]:
         _, roots = name_regions(model, graph := terrain_graph(model, terrain))
         links = [*(link for _, _, link in graph.links), *graph.loops]
         model.cp.add(LinearExpr.sum([*links, *roots.values()]) == LinearExpr.sum(list(graph.exists.values())))
+        if model.problem.full and Ledger(model.problem.question).always_joins(terrain):
+            _demand_a_leaf(model, terrain, graph)
+
+
+def _demand_a_leaf(model: Variables, terrain: str, graph: Graph) -> None:
+    """Redundant, but CP-SAT would try every tiling before it saw that segments with no end make no tree."""
+
+    @cache
+    def leaves(inner_sides: tuple[int, ...]) -> list[int]:
+        return [
+            piece
+            for piece, segments in enumerate(model.problem.segments)
+            for segment in segments.of_terrain(terrain)
+            if sum(segments.contacts[side].count(segment) for side in inner_sides) < 2
+        ]
+
+    places = []
+    for cell in model.cells():
+        inner_sides = tuple(side for side, other in enumerate(model.neighbours[cell]) if other != OUTSIDE)
+        places += [model.pieces[cell].get(piece, model.false) for piece in leaves(inner_sides)]
+    model.cp.add_bool_and([~each for each in graph.exists.values()]).only_enforce_if(~model.either(places))
 
 
 def bound_sizes(model: Variables) -> None:

@@ -61,13 +61,14 @@ def work(instance: Instance, search: SearchState, part: int, parts: int) -> Work
     # A hint must fit the model, and the best tiling so far may be turned any way.
     is_hinted = instance.question.objective or instance.question.hint
     problem = instance.narrowed if is_hinted else with_symmetry_broken(instance.narrowed)[0]
+    # Paid in advance, so that a large model is built only once the other engines have had their share.
+    yield model_size(problem) * _SECONDS_TO_BUILD_A_BOOLEAN
     try:
         model = Model(problem, search.reached.is_set)
     except StoppedError:
         return
     if (hinted := hinted_layout(problem)) is not None:
         model.hint(hinted)
-    yield model_size(problem) * _SECONDS_TO_BUILD_A_BOOLEAN
     seed = 2 * instance.seed + part
     if isfinite(instance.first_slice):
         # CP-SAT cannot pause, so to share a core it starts again, each time for three times as long.
