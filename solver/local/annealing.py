@@ -1,6 +1,6 @@
 """The compiled loop of local search: exchange two tiles, turn each to fit best, keep the change or not."""
 
-from math import log
+from math import inf, log
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +8,16 @@ from numpy.typing import NDArray
 
 from ...runtime.compiling import Dice, chance, inlined, kernel, roll
 from ..model.lowering import Ints
+from .components import VISITS
 from .flaws import LocalRules, all_flaws, clashes, flaws
-from .survey import QUARTERS, GlobalRules, survey
+from .survey import QUARTERS, Survey, findings, resurvey
 
-SUSPECTS, FLAWS, LOSS, GLOBAL_FLAWS, REGION_SCORE, MOVES, SUSPECT_AT, FELLOW_AT, PARTNER_AT, TALLIES = range(10)
+SUSPECTS, FLAWS, LOSS, GLOBAL_FLAWS, REGION_SCORE, MOVES, SURVEYS = range(7)
+SUSPECT_AT, FELLOW_AT, PARTNER_AT, TALLIES = range(7, 11)
 _STOCK = -1
 _ANY_TURN = 64
+_MOST_VISITS = 2_000_000
+"""To nodes of the survey, in one call."""
 _LONG, _MEAN_RUN = 4096, 64
 """A shorter array stays in the cache, and there runs only mix the tiles more slowly."""
 
@@ -37,18 +41,24 @@ class Heat(NamedTuple):
     """In flaws: a move that adds this many is kept with probability 1/e."""
     worth: float
     """How many flaws one point of the objective outweighs."""
-    stock_share: float
-    """How many of the moves exchange a tile with the stock rather than with another cell."""
     focus: float
     """How many of the moves start from a cell with a flaw, while there is one."""
+    hope: float = 0.0
+    """How many flaws the regions may make up for. A move that looks worse still is not surveyed."""
+    stock_share: float = 0.0
+    """How many of the moves exchange a tile with the stock rather than with another cell."""
 
 
 @kernel
-def anneal(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat, moves: int, floor: int) -> bool:
-    """Make up to `moves` moves; stop with True at a flawless layout whose score is at least `floor`."""
+def anneal(rules: LocalRules, survey: Survey, state: State, heat: Heat, moves: int, floor: int, aim: int) -> bool:
+    """Make up to `moves` moves, or fewer if they are slow. Stop with True at a flawless layout that scores `floor`.
+
+    A score beyond the `aim` is worth nothing, since flaws could buy more than any tiling has.
+    """
     tally, layout, dice = state.tally, state.layout, state.dice
     if not tally[MOVES]:
-        _take_stock(rules, whole, state)
+        _take_stock(rules, survey, state)
+    most_visits = survey.graph.counters[VISITS] + _MOST_VISITS
     for _ in range(moves):
         tally[MOVES] += 1
         a = _flawed_cell(rules, state) if chance(dice) < heat.focus else roll(dice, len(state.pinned))
@@ -57,13 +67,15 @@ def anneal(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat, move
         more_flaws, more_loss = _exchange(rules, layout, dice, heat, a, b, incoming)
         if b == _STOCK:
             more_loss += _more_surplus(rules, state, rules.lot_of[old_a], incoming)
+        worse = more_flaws + _more_shortfall(state, heat, aim, tally[REGION_SCORE], more_loss)
         changed = layout[a] != old_a or layout[b] != old_b
-        # Only a move that the cheap rules let through is worth a flood fill.
-        if (
-            changed
-            and _bearable(dice, heat, more_flaws + heat.worth * more_loss)
-            and _passes(rules, whole, state, heat)
-        ):
+        margin = _margin(dice, heat, worse - heat.hope) if changed else -inf
+        is_kept = worse - heat.hope <= margin
+        is_surveyed = is_kept and survey.active
+        if is_surveyed:
+            _resurvey_both(rules, survey, state, a, b)
+            is_kept = _passes(survey, state, heat, aim, more_loss, margin - more_flaws)
+        if is_kept:
             tally[FLAWS] += more_flaws
             tally[LOSS] += more_loss
             _suspect_around(rules, state, a)
@@ -74,8 +86,12 @@ def anneal(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat, move
                 _suspect_around(rules, state, b)
         else:
             layout[a], layout[b] = old_a, old_b
+            if is_surveyed:
+                _resurvey_both(rules, survey, state, a, b)
         if not tally[FLAWS] and not tally[GLOBAL_FLAWS] and tally[REGION_SCORE] // QUARTERS - tally[LOSS] >= floor:
             return True
+        if is_surveyed and survey.graph.counters[VISITS] > most_visits:
+            break
     return False
 
 
@@ -105,30 +121,48 @@ def _more_surplus(rules: LocalRules, state: State, outgoing: int, incoming: int)
 
 
 @inlined
-def _passes(rules: LocalRules, whole: GlobalRules, state: State, heat: Heat) -> bool:
-    """Whether the rules of the whole board bear the layout as it now is. If so, their totals move on."""
-    if not whole.active:
-        return True
-    faults, score = survey(rules, whole, state.layout)
-    worse = faults - state.tally[GLOBAL_FLAWS] - heat.worth * (score - state.tally[REGION_SCORE]) / QUARTERS
-    if not _bearable(state.dice, heat, worse):
+def _more_shortfall(state: State, heat: Heat, aim: int, region_score: int, more_loss: int) -> float:
+    """How much further the score would fall short of the aim, in flaws."""
+    before = state.tally[REGION_SCORE] / QUARTERS - state.tally[LOSS]
+    after = region_score / QUARTERS - state.tally[LOSS] - more_loss
+    return float(heat.worth * (min(before, aim) - min(after, aim)))
+
+
+@inlined
+def _margin(dice: Dice, heat: Heat, worse: float) -> float:
+    """How many flaws a move may add. One that is so much worse as to be hopeless is spared the logarithm."""
+    return -heat.temperature * log(1 - chance(dice)) if worse < 16 * heat.temperature else 0.0
+
+
+@inlined
+def _resurvey_both(rules: LocalRules, survey: Survey, state: State, a: int, b: int) -> None:
+    state.tally[SURVEYS] += 1
+    for end in range(1 if b == _STOCK else 2):
+        resurvey(rules, survey, state.layout, b if end else a)
+
+
+@inlined
+def _passes(survey: Survey, state: State, heat: Heat, aim: int, more_loss: int, margin: float) -> bool:
+    """Whether the survey and the score are worse by no more than the margin. If so, their totals move on."""
+    faults, score = findings(survey)
+    if faults - state.tally[GLOBAL_FLAWS] + _more_shortfall(state, heat, aim, score, more_loss) > margin:
         return False
     state.tally[GLOBAL_FLAWS], state.tally[REGION_SCORE] = faults, score
     return True
 
 
 @inlined
-def _take_stock(rules: LocalRules, whole: GlobalRules, state: State) -> None:
+def _take_stock(rules: LocalRules, survey: Survey, state: State) -> None:
     cells = len(state.pinned)
     state.tally[FLAWS] = all_flaws(rules, state.layout, state.suspects)
     for cell in range(cells):
         state.tally[LOSS] += rules.loss[rules.class_of[cell], state.layout[cell]]
         state.suspects[cell], state.is_suspect[cell] = cell, True
+        resurvey(rules, survey, state.layout, cell)
     for lot in range(len(state.used)):
         state.tally[LOSS] += max(0, state.used[lot] - rules.owned[lot])
     state.tally[SUSPECTS] = cells
-    if whole.active:
-        state.tally[GLOBAL_FLAWS], state.tally[REGION_SCORE] = survey(rules, whole, state.layout)
+    state.tally[GLOBAL_FLAWS], state.tally[REGION_SCORE] = findings(survey)
 
 
 @inlined
@@ -187,11 +221,6 @@ def _lay_best_turn(rules: LocalRules, layout: Ints, dice: Dice, heat: Heat, cell
             best, fewest, least = piece, count, loss
     layout[cell] = best
     return fewest
-
-
-@inlined
-def _bearable(dice: Dice, heat: Heat, worse: float) -> bool:
-    return worse <= 0 or (worse < 16 * heat.temperature and worse < -heat.temperature * log(1 - chance(dice)))
 
 
 @inlined

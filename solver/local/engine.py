@@ -10,16 +10,17 @@ from ...runtime.scheduler import Work
 from ..model.instance import Instance
 from ..model.problem import Layout, Problem
 from ..model.search_state import SearchState
-from .annealing import FLAWS, MOVES, SUSPECTS, TALLIES, State, anneal
+from .annealing import FLAWS, LOSS, MOVES, REGION_SCORE, SURVEYS, SUSPECTS, TALLIES, State, anneal
+from .components import VISITS
 from .dealing import deal
 from .flaws import LocalRules, local_rules
-from .schedules import schedule
-from .survey import global_rules
+from .schedules import Stage, schedule
+from .survey import QUARTERS, Survey, survey_of
 
-_SLICE = 0.02
-_SECONDS_A_MOVE = 1.2e-7
-_SECONDS_A_SURVEYED_CELL = 3e-9
-_SECONDS_TO_VERIFY = 0.002
+_MOVES_A_SLICE = 150_000
+_SECONDS_A_MOVE, _SECONDS_A_SURVEY, _SECONDS_A_VISIT = 1.2e-7, 3e-7, 1.5e-8
+_SECONDS_TO_VERIFY, _SECONDS_TO_VERIFY_A_CELL = 0.002, 3e-7
+_ENDLESS = 2**40
 _PATIENCE = 1.0
 
 
@@ -42,32 +43,70 @@ def _for_a_top_score(problem: Problem, search: SearchState, random: np.random.Ge
 
 
 def _annealing(problem: Problem, search: SearchState, random: np.random.Generator) -> Work:
-    rules, whole = local_rules(problem), global_rules(problem)
+    rules, survey = local_rules(problem), survey_of(problem)
     if (layout := deal(problem, rules, random)) is None:
         return
-    state = _state_of(problem, rules, layout, random)
-    # The kernel counts each cell's loss from its cheapest piece.
-    offset = -int(problem.classes.sizes @ problem.classes.costs.min(axis=1))
-    seconds_a_move = _SECONDS_A_MOVE + whole.active * problem.cells * _SECONDS_A_SURVEYED_CELL
-    fewest_flaws = np.inf
-    for heat, moves in schedule(problem, whole.active, max(10, int(_SLICE / seconds_a_move))):
-        until = state.tally[MOVES] + moves
-        while anneal(rules, whole, state, heat, until - state.tally[MOVES], _floor(search) - offset):
-            search.offer(problem, state.layout[:-1], "local")
-            if not problem.question.objective:
+    annealer = _Annealer(problem, search, rules, survey, _state_of(problem, rules, layout, random))
+    for stage in schedule(problem, survey.active):
+        until = annealer.moves + stage.moves * problem.cells
+        while annealer.moves < until:
+            yield annealer.run(stage, min(until - annealer.moves, _MOVES_A_SLICE))
+            if annealer.has_found and not problem.question.objective:
                 return
-            yield _SECONDS_TO_VERIFY
-        if state.tally[FLAWS] < fewest_flaws and not search.best:
+
+
+class _Annealer:
+    """Runs the kernel in slices, and tells the search what it finds."""
+
+    def __init__(self, problem: Problem, search: SearchState, rules: LocalRules, survey: Survey, state: State) -> None:
+        self.problem, self.search, self.rules, self.survey, self.state = problem, search, rules, survey, state
+        self.has_found = False
+        self._fewest_flaws = np.inf
+        self._offset = -int(problem.classes.sizes @ problem.classes.costs.min(axis=1))
+        """The kernel counts each cell's loss from its cheapest piece."""
+
+    @property
+    def moves(self) -> int:
+        return int(self.state.tally[MOVES])
+
+    def run(self, stage: Stage, moves: int) -> float:
+        """One slice of at most so many moves. Returns its effort."""
+        effort, first_move = -self._effort(), self.moves
+        if (layout := self._best_within(stage, moves)) is not None:
+            self.search.offer(self.problem, layout, "local")
+            self.has_found = True
+            effort += _SECONDS_TO_VERIFY + _SECONDS_TO_VERIFY_A_CELL * self.problem.cells
+        elif not self.search.best:
+            self._offer_partial(moves)
+        self.state.suspects[: self.state.tally[SUSPECTS]].sort()  # So that a run of suspects lies together in memory.
+        self.search.stats["moves"] += self.moves - first_move
+        return effort + self._effort()
+
+    def _best_within(self, stage: Stage, moves: int) -> Layout | None:
+        """Tilings come in quick succession, and only the last is worth verifying."""
+        search, state = self.search, self.state
+        floor = search.best.score + 1 - self._offset if search.best else -_ENDLESS
+        enough = (search.wanted, search.bound.score if search.bound else None)
+        most = min((score - self._offset for score in enough if score is not None), default=_ENDLESS)
+        found, until = None, self.moves + moves
+        while True:
+            aim = floor if stage.is_modest else most
+            if not anneal(self.rules, self.survey, state, stage.heat, until - self.moves, floor, aim):
+                break
+            found, floor = state.layout[:-1].copy(), int(state.tally[REGION_SCORE] // QUARTERS - state.tally[LOSS]) + 1
+            if floor > most or not self.problem.question.objective:
+                break
+        return found
+
+    def _offer_partial(self, moves: int) -> None:
+        if (flaws := self.state.tally[FLAWS]) < self._fewest_flaws:
             # On a large board each look costs as much as many moves, so look only after real progress.
-            fewest_flaws = state.tally[FLAWS] * (1 if problem.cells < moves else 0.5)
-            search.offer_partial(problem, _without_flaws(problem, state.layout[:-1]), "local")
-        state.suspects[: state.tally[SUSPECTS]].sort()  # So that a run of suspects lies together in memory.
-        search.stats["moves"] += moves
-        yield moves * seconds_a_move
+            self._fewest_flaws = flaws * (1 if self.problem.cells < moves else 0.5)
+            self.search.offer_partial(self.problem, _without_flaws(self.problem, self.state.layout[:-1]), "local")
 
-
-def _floor(search: SearchState) -> int:
-    return search.best.score + 1 if search.best else -(2**40)
+    def _effort(self) -> float:
+        surveys, visits = int(self.state.tally[SURVEYS]), int(self.survey.graph.counters[VISITS])
+        return self.moves * _SECONDS_A_MOVE + surveys * _SECONDS_A_SURVEY + visits * _SECONDS_A_VISIT
 
 
 def _state_of(problem: Problem, rules: LocalRules, layout: Layout, random: np.random.Generator) -> State:

@@ -15,7 +15,7 @@ from ...runtime.compiling import Dice, chance, compiled, inlined, kernel, lowest
 from ..model.lowering import Ints
 from .flaws import LocalRules, all_flaws, flaws
 from .scoring import EXACT, Scorer, best_claims, list_claims
-from .survey import GlobalRules, survey
+from .survey import Survey, findings, resurvey
 
 POINTS, FLAWS, GLOBAL_FLAWS, MOVES, SCORED, FLAWED_MOVES, GLOBALLY_FLAWED_MOVES, TALLIES = range(8)
 WHOLE, SHORT = range(2)
@@ -84,12 +84,14 @@ class Climate(NamedTuple):
 
 @kernel
 def refill(
-    rules: LocalRules, whole: GlobalRules, scorer: Scorer, choices: Choices, walk: Walk, climate: Climate, moves: int
+    rules: LocalRules, survey: Survey, scorer: Scorer, choices: Choices, walk: Walk, climate: Climate, moves: int
 ) -> None:
     tally, layout = walk.tally, walk.layout
     tally[FLAWS] = all_flaws(rules, layout, scorer.first_node)
     list_claims(scorer, layout)
-    tally[POINTS], tally[GLOBAL_FLAWS] = best_claims(scorer, climate.discount, PARTS), survey(rules, whole, layout)[0]
+    for cell in range(len(choices.pinned)):
+        resurvey(rules, survey, layout, cell)
+    tally[POINTS], tally[GLOBAL_FLAWS] = best_claims(scorer, climate.discount, PARTS), findings(survey)[0]
     _keep_if_best(rules, scorer, walk)
     for _ in range(moves):
         if tally[MOVES] % _MOVES_A_PRICE == 0:
@@ -103,7 +105,11 @@ def refill(
         margin = -climate.temperature * log(1 - chance(walk.dice)) - climate.penalty * squares
         margin += climate.global_fine * tally[GLOBAL_FLAWS] - climate.fine * more_flaws
         looks_bearable = margin + climate.hope * (1 + log(openness) / 3) > 0
-        if looks_bearable and _changed(walk, cells) and _passes(rules, whole, scorer, walk, climate, margin - spent):
+        if (
+            looks_bearable
+            and _changed(walk, cells)
+            and _passes(rules, survey, scorer, walk, climate, cells, margin - spent)
+        ):
             tally[FLAWS] += more_flaws
             _keep_if_best(rules, scorer, walk)
         else:
@@ -111,10 +117,13 @@ def refill(
                 walk.used[rules.lot_of[layout[walk.window[at]]]] -= 1
                 walk.used[rules.lot_of[walk.before[at]]] += 1
                 layout[walk.window[at]] = walk.before[at]
+                resurvey(rules, survey, layout, walk.window[at])
 
 
 @inlined
-def _passes(rules: LocalRules, whole: GlobalRules, scorer: Scorer, walk: Walk, climate: Climate, margin: float) -> bool:
+def _passes(
+    rules: LocalRules, survey: Survey, scorer: Scorer, walk: Walk, climate: Climate, cells: int, margin: float
+) -> bool:
     """Whether the layout as it now is loses less than the margin. If so, the totals move on."""
     walk.tally[SCORED] += 1
     list_claims(scorer, walk.layout)
@@ -122,7 +131,9 @@ def _passes(rules: LocalRules, whole: GlobalRules, scorer: Scorer, walk: Walk, c
     margin += (points - walk.tally[POINTS]) / PARTS
     if margin < 0:
         return False
-    faults = survey(rules, whole, walk.layout)[0]
+    for at in range(cells):
+        resurvey(rules, survey, walk.layout, walk.window[at])
+    faults = findings(survey)[0]
     if margin < climate.global_fine * faults:
         return False
     walk.tally[POINTS], walk.tally[GLOBAL_FLAWS] = points, faults

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...runtime.compiling import new_dice
 from ...runtime.limits import TABLE_ENTRIES
 from ...runtime.scheduler import Work
-from ..model.lowering import Flags
+from ..model.bit_sets import as_words
 from ..model.points import AROUND, PointTables
 from ..model.problem import Layout, Problem
 from ..model.search_state import SearchState
@@ -33,7 +33,7 @@ from .refilling import (
     refill,
 )
 from .scoring import scorer_of
-from .survey import global_rules
+from .survey import survey_of
 
 _SLICE = 0.02
 _SECONDS_A_MOVE, _SECONDS_A_SCORED_TILE = 7e-7, 5e-8
@@ -86,7 +86,7 @@ class _Walker:
 
     def __init__(self, problem: Problem, search: SearchState, random: np.random.Generator) -> None:
         self.problem, self.search, self.random = problem, search, random
-        self.rules, self.whole, self.scorer = _lenient(local_rules(problem)), global_rules(problem), scorer_of(problem)
+        self.rules, self.survey, self.scorer = _lenient(local_rules(problem)), survey_of(problem), scorer_of(problem)
         self.choices, self.worth = _choices(problem, self.scorer.tables), _worth(problem, self.scorer.tables)
         self.tiles = min(problem.cells, int(problem.most.sum(dtype=np.int64)))
         self.unit = float(np.average(self.worth, weights=problem.most)) or 1.0
@@ -133,7 +133,7 @@ class _Walker:
         walk.records[WHOLE] = known = search.best.score if search.best else -1
         walk.tally[[SCORED, FLAWED_MOVES, GLOBALLY_FLAWED_MOVES]] = 0
         climate = self._climate(progress, strictness)
-        refill(self.rules, self.whole, self.scorer, self.choices, walk, climate, self.moves)
+        refill(self.rules, self.survey, self.scorer, self.choices, walk, climate, self.moves)
         too_flawed = walk.tally[[FLAWED_MOVES, GLOBALLY_FLAWED_MOVES]] >= self.moves * (1 - progress * _FLAWLESS)
         self.fines = np.clip(self.fines * np.where(too_flawed, _RISES, _FALLS), *_FINES)
         search.stats["moves"] += self.moves
@@ -168,12 +168,8 @@ def _choices(problem: Problem, tables: PointTables) -> Choices:
     labels = np.arange(len(problem.partner))
     TABLE_ENTRIES.check(4 * len(labels) * problem.blank)
     facing = problem.partner[problem.labels].T[:, None, :] == labels[:, None]
-    return Choices(_words(problem.allowed), _words(facing), _open_odds(problem, tables), problem.pinned, problem.full)
-
-
-def _words(flags: Flags) -> NDArray[np.uint64]:
-    padded = np.pad(flags, [(0, 0)] * (flags.ndim - 1) + [(0, -flags.shape[-1] % 64)])
-    return np.ascontiguousarray(np.packbits(padded, axis=-1, bitorder="little")).view(np.uint64)
+    open_odds = _open_odds(problem, tables)
+    return Choices(as_words(problem.allowed), as_words(facing), open_odds, problem.pinned, problem.full)
 
 
 def _open_odds(problem: Problem, tables: PointTables) -> NDArray[np.float64]:
