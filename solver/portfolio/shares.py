@@ -20,6 +20,8 @@ _FIRST_SLICE = 0.5
 _OPENING, _OPENING_A_CELL = 0.01, 2e-5
 _PROVABLE_SCORE = 25
 """In more cells than this, CP-SAT neither finds nor proves a top score."""
+_PROVABLE_OPTIMUM = 250
+"""In more cells than this, it seldom improves on annealing and the counting bound."""
 
 
 def runners_for(question: Question, engine: str, search: SearchState, seed: int, jobs: int) -> list[Runner]:
@@ -92,6 +94,8 @@ def _shares(instance: Instance) -> dict[str, float]:
     problem = instance.problem
     if problem.primitives[Claims] and problem.cells > _PROVABLE_SCORE:
         shares = {"local": 1.0}
+    elif problem.question.objective and problem.cells > _PROVABLE_OPTIMUM:
+        shares = {"local": 0.9, "cpsat": 0.1}
     elif not ENGINES["backtrack"].takes(problem):
         shares = {"local": 0.5, "cpsat": 0.5}
     elif not _is_worth_sampling(problem):
