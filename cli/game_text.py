@@ -28,6 +28,12 @@ def show_placed(placed: "Placed") -> None:
         say(f"Every one of them closes a region; this closes {_closed(move.regions)}.")
     elif move.closes:
         say(f"It closes {_closed(move.regions)}.")
+    if any(placed.shift):
+        say("The board starts at 0,0, so the other tiles have moved by {},{}.".format(*placed.shift))
+    tileset = placed.board.tileset
+    used, owned = placed.board.used()[tileset.index(move.tile)], tileset[move.tile].count
+    if owned is not None and used > owned:
+        say(f"The board now has {used:,} of tile {move.tile}, but {tileset.name} has only {owned:,}.")
 
 
 def show_game(game: "Game") -> None:

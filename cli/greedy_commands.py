@@ -123,7 +123,7 @@ def run_batch(run: "Callable[[OnGames], Batch | Batches]", outputs: list[Path], 
 @options.tiles("With it, shows what still fits each empty cell.")
 @click.option("--tile", metavar="TILE", help="Rank every legal placement of this picture, or named tile of the set.")
 @click.option("--strategy", multiple=True, metavar="NAME", help="With --tile: show what this one would choose.")
-@options.outputs("the annotated board (.png, .webp) or the figures (.json)")
+@options.outputs("the annotated board (.png, .webp), the figures (.json) or a plan to print (.pdf)")
 @options.reading
 def inspect(board: str, outputs: list[Path], as_json: bool, **keys: Any) -> None:
     """Show a board's regions and points, the tiles left, its holes, and what still fits.
@@ -138,7 +138,7 @@ def inspect(board: str, outputs: list[Path], as_json: bool, **keys: Any) -> None
     from .outputs import PICTURES, check_outputs, saved, show_notes
 
     found = inspection.inspect(board, **options.given(keys))
-    check_outputs(outputs, (*PICTURES, ".json"), found.board.tileset)
+    check_outputs(outputs, (*PICTURES, ".json", ".pdf"), found.board.tileset)
     show_notes(found.board.tileset)
     with saved(outputs, found.save):
         say_json(found.to_json()) if as_json else show_inspection(found)

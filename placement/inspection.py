@@ -87,9 +87,11 @@ class Inspection:
 
     @type_checked
     def save(self, path: PathLike) -> None:
-        """Write the annotated picture or, as .json, the figures."""
-        if Path(path).suffix.lower() == ".json":
+        """Write the annotated picture, the figures (.json) or the board's plan (.pdf)."""
+        if (suffix := Path(path).suffix.lower()) == ".json":
             write_json(Path(path), self.to_json())
+        elif suffix == ".pdf":
+            self.board.save(path)
         else:
             write_picture(self.picture(), self.board.tileset.spare(path))
 

@@ -10,9 +10,10 @@ from ..puzzles.files.boards import COLOURS, BoardSource, is_picture, load_board,
 from ..puzzles.sets.catalogue import SetSource, optional_set
 from ..runtime.arguments import type_checked
 from ..runtime.documents import document
-from ..runtime.errors import InputError, NoPlacementError
+from ..runtime.errors import InputError, NoPlacementError, noting
 from ..runtime.portable import Numbers
 from ..tiles.board import Board
+from ..tiles.grid import Cell
 from ..tiles.orientation import UPRIGHT, Orientation
 from ..tiles.pictures import READABLE_SUFFIXES, PictureSource, read_picture, to_pixels
 from ..tiles.readers.board_picture import check_lone_tile, check_seams, known_pictures, read_board
@@ -36,6 +37,8 @@ class Placed:
     """How many placements there were to choose from."""
     forced: bool
     """Whether they all closed a region."""
+    shift: Cell = (0, 0)
+    """What is added to the x and y of the other tiles, since a board starts at 0,0."""
 
     def _repr_png_(self) -> bytes:
         return self.board._repr_png_()
@@ -84,7 +87,7 @@ def place(
     lay(position.view, cell, oriented)
     left, top = position.corner()
     move = as_held(move._replace(x=move.x - left, y=move.y - top), held)
-    return Placed(position.board(), move, len(options), forced)
+    return Placed(position.board(), move, len(options), forced, (-left, -top))
 
 
 def as_held(move: Move, held: Orientation) -> Move:
@@ -107,7 +110,8 @@ def board_and_tile(
     `board` is the source as loaded, if its set is known. It is returned, unless the tile is new to that set.
     """
     if board and isinstance(tile, str) and Path(tile).suffix.lower() not in READABLE_SUFFIXES:
-        number = board.tileset.number(tile)
+        with noting(board.tileset.notes):
+            number = board.tileset.number(tile)
         return board, int(board.tileset.tile_of[number]), board.tileset.oriented[number].orientation
     with naming(tile):
         pixels = read_picture(tile)

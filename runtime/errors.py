@@ -66,3 +66,12 @@ def located(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise type(error)(f"{place}: {error}") from None
+
+
+@contextmanager
+def noting(notes: Iterable[str]) -> Iterator[None]:
+    """An error about the input ends with these notes on how it was read."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)("".join([str(error), *(f" ({note})" for note in notes)])) from None

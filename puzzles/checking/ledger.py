@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from ...runtime.wording import counted
 from ...tiles.tile import OrientedTile
 from .lookup import check_of
 from .premises import CellClass, Premises
@@ -156,7 +157,7 @@ class Ledger(Premises):
 
     def _tiles(self) -> Iterator[Fact]:
         for tile, (least, most) in zip(self.tileset.tiles, self.count_ranges):
-            text = f"tile {tile.name} is used {most if least == most else f'{least} to {most}'} times"
+            text = f"tile {tile.name} is used {f'{least} to ' * (least != most)}{counted(most, 'time')}"
             yield Fact(tile_fact(tile.name), text, dict.fromkeys(self.entries_of[tile.name], 1), least, most)
 
 

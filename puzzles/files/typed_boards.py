@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ...runtime.errors import InputError, located
+from ...runtime.errors import InputError, located, noting
 from ...runtime.files import read_text
 from ...runtime.limits import GRID_BYTES
 from ...tiles.board import Board
@@ -25,10 +25,8 @@ def typed_board(path: Path, tileset: TileSet | None) -> Board:
 def _in_a_builtin_set(text: str) -> Board:
     tileset = _likeliest_set(text)
     note = f"the file names no tile set, so it is read as {tileset.name}; --tiles SET gives another"
-    try:
+    with noting([note]):
         return check_seams(read_grid(text, replace(tileset, notes=(note,))))
-    except InputError as error:
-        raise type(error)(f"{error} ({note})") from None
 
 
 def _likeliest_set(text: str) -> TileSet:

@@ -42,9 +42,10 @@ def linear_bound(ledger: Ledger) -> Bound:
     because = _facts_in_words(ledger, weights, everything=False)
     end = "most" if objective.sign > 0 else "least"
     text = f"{ledger.score.method} shows that {objective} is at {end} {objective.sign * score}"
-    return Bound(
-        score, Proof("counting", text + (f": {because}." if because else "."), {"weights": weights, "scale": scale})
-    )
+    if objective.sign < 0 and not score:
+        text, because = "No tiling can do better than 0", ""
+    certificate = {"weights": weights, "scale": scale}
+    return Bound(score, Proof("counting", text + (f": {because}." if because else "."), certificate))
 
 
 def _best_weights(ledger: Ledger, refuting: bool) -> dict[str, float] | None:

@@ -198,3 +198,16 @@ def test_a_damaged_log_is_refused(tmp_path, change, message):
     (tmp_path / "log.json").write_text(json.dumps(log))
     with pytest.raises(InputError, match=message):
         load_board(tmp_path / "log.json")
+
+
+def test_place_says_when_the_cells_move_and_when_the_set_runs_out(cli):
+    Path("table.csv").write_text("E:1,C")
+    out = cli("place", "table.csv", "C", "--at", "1,-1", "-o", "table.csv").out
+    assert "have moved by 0,1" in out
+    assert "2 of tile C, but base has only 1" in out
+    assert "moved" not in cli("place", "table.csv", "E", "--at", "2,1", "-o", "table.csv").out
+
+
+def test_a_tile_of_another_set_says_in_which_set_the_board_was_read(cli):
+    Path("table.csv").write_text("E:1,C")
+    assert "read as base; --tiles SET" in cli("place", "table.csv", "IA", "-o", "table.csv").err

@@ -70,12 +70,12 @@ def read_sheet(source: Path | Image.Image, reading: Reading) -> Pictures:
 
 def cut_sheet(source: Path | Image.Image, reading: Reading) -> tuple[Sheet, Iterator[tuple[int, Pixels]]]:
     """The tiles of a sheet, numbered in reading order from 0. Wholly transparent cells are gaps."""
+    SET_PIXELS.check(prod(picture_size(source)))
     if (size := reading.tile_size) is None:
         raise InputError(
             "a sheet of tiles needs --tile-size, and --margin and --spacing if it has them; a sample needs --window"
         )
     margin, spacing = reading.margin or 0, reading.spacing or 0
-    SET_PIXELS.check(prod(picture_size(source)))
     pixels = read_picture(source, first_frame=True)
     height, width = pixels.shape
     columns, rows = (_tiles_along(length, size, margin, spacing) for length in (width, height))

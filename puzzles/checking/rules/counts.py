@@ -7,4 +7,4 @@ from ..tiling import Tiling
 
 def faults(rule: Count, tiling: Tiling) -> Iterator[str]:
     if (used := tiling.used[tiling.tileset.index(rule.tile)]) < rule.least:
-        yield f"tile {rule.tile} is used {counted(used, 'time')}, but needs {rule.least}"
+        yield f"tile {rule.tile} is used {counted(used, 'time')}, of the {rule.least} required"

@@ -8,4 +8,4 @@ from ..tiling import Tiling
 def faults(rule: UseAll, tiling: Tiling) -> Iterator[str]:
     for tile, used in zip(tiling.tileset.tiles, tiling.used):
         if used < (tile.count or 0):
-            yield f"tile {tile.name} is used {counted(used, 'time')}, but needs {tile.count}"
+            yield f"tile {tile.name} is used {counted(used, 'time')}, of the {tile.count} required"
