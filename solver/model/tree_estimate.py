@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +17,17 @@ from numpy.typing import NDArray
 from .budgets import Budgets
 from .lowering import Ints
 from .problem import Layout, Problem
-from .states import Children, Indices, extend, states_of
+from .states import Children, Indices, Step, Words, extend, states_of
 from .sweep import Sweep
 from .visits import visits
 
 _SAMPLE, _WIDE_SAMPLE = 192, 16_000
 _WORTH_WIDENING = log(5e6)
 """Nodes times pieces. So small a tree is gone through sooner than the compiled search is loaded."""
+_NEAR_MISS, _ENDGAMES = 3, (14, 18)
+"""Cells: those that a sample left empty, and the last ones that are then filled again."""
+_ENDGAME_SAMPLE, _ENDGAME_WORK = 8_000, 800_000
+"""States, and states times pieces."""
 _MOST_WORK = 100_000
 """Cells times pieces. Beyond it, rows are taken without an estimate."""
 _VAST = log(1e15)
@@ -40,6 +45,11 @@ class TreeEstimate:
     """On an easy question, the sample reaches the last cell."""
     exhaustive: bool = False
     """On a tiny one, it holds every partial tiling."""
+
+    @property
+    def settles(self) -> bool:
+        """Whether it shows if there is a tiling."""
+        return self.tiling is not None or self.exhaustive
 
     @property
     def log_nodes(self) -> float:
@@ -61,13 +71,16 @@ def estimate_by_rows(problem: Problem, seed: int) -> TreeEstimate:
     rows = next(orders(problem))
     if problem.cells * (problem.blank + 200) > _MOST_WORK:
         return TreeEstimate(rows)
-    estimate = sample(problem, rows, seed)
-    if (
-        estimate.tiling is None
-        and not estimate.exhaustive
-        and estimate.log_nodes + log(problem.blank) < _WORTH_WIDENING
-    ):
-        return sample(problem, rows, seed, size=_WIDE_SAMPLE)
+    drawn = _Sample(problem, rows, seed)
+    if (estimate := drawn.grown(_SAMPLE)).settles:
+        return estimate
+    if estimate.log_nodes + log(problem.blank) < _WORTH_WIDENING:
+        return drawn.grown(_WIDE_SAMPLE)
+    # The tree narrows towards the last cell, so a near miss is cheap to try again with more states.
+    size = min(_ENDGAME_SAMPLE, _ENDGAME_WORK // problem.blank)
+    for cells in _ENDGAMES:
+        if drawn.cells_left <= _NEAR_MISS and (again := drawn.grown(size, max(0, problem.cells - cells))).settles:
+            return again
     return estimate
 
 
@@ -93,26 +106,60 @@ def _sort_keys(x: Indices, y: Indices) -> Iterator[tuple[NDArray[np.generic], ..
 
 
 def sample(problem: Problem, order: Ints, seed: int, size: int = _SAMPLE) -> TreeEstimate:
-    random, budgets = np.random.default_rng(seed), Budgets(problem)
-    sweep = Sweep(problem, budgets)
-    states, exhaustive = sweep.start(), True
-    widenings, prunings, history = list[float](), list[float](), list[Children]()
-    for step in map(sweep.step, visits(problem, order, budgets)):
-        children, pruned = extend(sweep.tables, step, states)
+    return _Sample(problem, order, seed).grown(size)
+
+
+class _Level(NamedTuple):
+    """What one more cell makes of the sample."""
+
+    children: Children
+    widening: float
+    pruning: float
+    whole: bool
+    """Whether every child was kept."""
+
+
+class _Sample:
+    def __init__(self, problem: Problem, order: Ints, seed: int) -> None:
+        self._order, self._random, budgets = order, np.random.default_rng(seed), Budgets(problem)
+        self._sweep = Sweep(problem, budgets)
+        self._start, self._visits = self._sweep.start(), visits(problem, order, budgets)
+        self._steps, self._levels = list[Step](), list[_Level]()
+
+    @property
+    def cells_left(self) -> int:
+        return len(self._order) - len(self._levels)
+
+    def grown(self, size: int, kept_levels: int = 0) -> TreeEstimate:
+        """With at most so many states, for as long as any are left."""
+        levels, states = self._levels, self._start
+        del levels[kept_levels:]
+        for depth in range(len(self._order)):
+            if depth == len(self._steps):
+                self._steps.append(self._sweep.step(next(self._visits)))
+            if depth == len(levels):
+                if not (level := self._next_level(self._steps[depth], states, size)):
+                    break
+                levels.append(level)
+            states = states_of(self._sweep.tables, self._steps[depth], states, levels[depth].children)
+        return TreeEstimate(
+            self._order,
+            growth=np.cumsum([level.widening for level in levels]),
+            pruning=np.cumsum([level.pruning for level in levels]),
+            tiling=None if self.cells_left else self._tiling(int(self._random.integers(states.shape[1]))),
+            exhaustive=all(level.whole for level in levels),
+        )
+
+    def _next_level(self, step: Step, states: Words, size: int) -> _Level | None:
+        children, pruned = extend(self._sweep.tables, step, states)
         if not (found := len(children.parents)):
-            break
-        widenings.append(log(found / states.shape[1]))
-        prunings.append(log(1 + pruned / found))
+            return None
         if found > size:
-            children, exhaustive = (
-                children.only(((np.arange(size) + random.random()) * (found / size)).astype(int)),
-                False,
-            )
-        history.append(children)
-        states = states_of(sweep.tables, step, states, children)
-    tiling = None
-    if len(history) == problem.cells:
-        tiling, chosen = np.zeros(problem.cells, np.int32), random.integers(states.shape[1])
-        for cell, (parents, choices) in zip(order[::-1], history[::-1]):
-            tiling[cell], chosen = sweep.stock.pieces[choices[chosen]], parents[chosen]
-    return TreeEstimate(order, np.cumsum(widenings), np.cumsum(prunings), tiling, exhaustive)
+            children = children.only(((np.arange(size) + self._random.random()) * (found / size)).astype(int))
+        return _Level(children, log(found / states.shape[1]), log(1 + pruned / found), whole=found <= size)
+
+    def _tiling(self, state: int) -> Layout:
+        tiling = np.zeros(len(self._order), np.int32)
+        for cell, level in zip(self._order[::-1], self._levels[::-1]):
+            tiling[cell], state = self._sweep.stock.pieces[level.children.choices[state]], level.children.parents[state]
+        return tiling

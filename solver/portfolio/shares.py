@@ -22,6 +22,8 @@ _PROVABLE_SCORE = 25
 """In more cells than this, CP-SAT neither finds nor proves a top score."""
 _PROVABLE_OPTIMUM = 250
 """In more cells than this, it seldom improves on annealing and the counting bound."""
+_TIED = 0.25
+"""The share of all pairs of kinds that may stand in two linked cells."""
 
 
 def runners_for(question: Question, engine: str, search: SearchState, seed: int, jobs: int) -> list[Runner]:
@@ -65,7 +67,7 @@ def _all_engines(question: Question, search: SearchState, seed: int, jobs: int) 
         shares = (
             _shares(instance)
             if search.learns_from_failure(each) or not instance.problem.primitives[NoEmptyCell]
-            else {"wfc" if is_map(each) and ENGINES["wfc"].takes(instance.problem) else "local": 1.0}
+            else {"wfc" if _suits_wfc(instance) else "local": 1.0}
         )
         for name, share in shares.items():
             # CP-SAT keeps to one core here: its other workers would repeat what the compiled engines do better.
@@ -86,7 +88,7 @@ def _settled_by_the_sample(instance: Instance, search: SearchState) -> bool:
         search.offer(instance.problem, by_rows.tiling, "backtrack")
     elif by_rows.exhaustive:
         search.refute(instance.problem, "backtrack")
-    return by_rows.tiling is not None or by_rows.exhaustive
+    return by_rows.settles
 
 
 def _shares(instance: Instance) -> dict[str, float]:
@@ -110,7 +112,16 @@ def _shares(instance: Instance) -> dict[str, float]:
         shares = {"wfc": 0.5 if problem.cells < 2_500 else 3.0} | shares
     if problem.cells * problem.blank > MODEL_BOOLEANS.most:
         del shares["cpsat"]
-    return {name: share for name, share in with_sat(shares, instance).items() if ENGINES[name].takes(problem)}
+    shares = with_sat(shares, instance)
+    if next(iter(shares)) == "local" and _suits_wfc(instance):
+        shares = {"wfc": shares["local"] / 2} | shares | {"local": shares["local"] / 2}
+    return {name: share for name, share in shares.items() if ENGINES[name].takes(problem)}
+
+
+def _suits_wfc(instance: Instance) -> bool:
+    """Annealing changes a cell at a time. So it is slow where one cell all but decides another, as in a symmetry."""
+    is_tied = any(link.table is not None and link.table.mean() <= _TIED for link in instance.problem.pairs)
+    return (is_tied or is_map(instance.question)) and ENGINES["wfc"].takes(instance.problem)
 
 
 def _unless_too_large(work: Work) -> Work:
