@@ -34,9 +34,10 @@ class Cadical:
     def solve(self) -> Work:
         """Find a `model` of the formula as it now stands, or that there is none."""
         clauses = self._formula.clauses
+        add_clause, handle = pysolvers.cadical195_add_cl, self._solver.cadical  # PySAT's method costs a third more.
         while batch := clauses[self._loaded : self._loaded + 100_000]:
             for clause in batch:
-                self._solver.add_clause(clause)
+                add_clause(handle, clause)
             self._loaded += len(batch)
             yield len(batch) * _SECONDS_TO_LOAD_A_CLAUSE
         a_conflict = len(clauses) * _SECONDS_A_CONFLICT_AND_CLAUSE

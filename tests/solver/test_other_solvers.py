@@ -9,6 +9,8 @@ from pysat.formula import CNF
 from pysat.solvers import Glucose4
 
 import tilewright
+from tilewright.solver.model.problem import Problem
+from tilewright.solver.sat.clauses import Clauses
 
 QUESTION = ["--size", "3x2", "--connected", "road"]
 
@@ -84,6 +86,29 @@ def test_the_sat_engine_sees_parity(keys):
 def test_wang_tiles_go_to_the_sat_engine():
     answer = tilewright.solve(tiles="jeandel-rao", size="32x28", jobs=1)
     assert (answer.status, answer.engine) == ("solved", "sat")
+
+
+def test_the_shifts_of_a_torus_are_refuted_together():
+    answer = tilewright.solve(tiles="jeandel-rao", size="12x12", border="wrap", engine="sat", explain=False)
+    assert answer.status == "impossible"
+    assert answer.stats["conflicts"] < 600  # One at a time, they take 1,500.
+
+
+@pytest.mark.parametrize("keys", [{}, {"pins": "1,0=bend"}, {"paths": "strand:1,0:2,0"}, {"symmetry": "left-right"}])
+def test_shifts_are_only_left_out_where_all_cells_are_alike(keys):
+    question = tilewright.ask(tiles="knots", size="3x1", border="wrap", **keys)
+    formula = Clauses(Problem(question), 0, bool)
+    with Glucose4(bootstrap_with=formula.clauses) as solver:
+        boards = set()
+        while solver.solve():
+            true = set(solver.get_model())
+            boards.add(formula.board(true).grid.tobytes())
+            solver.add_clause([-each for holds in formula.holds for each in holds.values() if each in true])
+    assert (len(boards) == tilewright.count(question).count.tilings) == bool(keys)
+
+
+def test_a_symmetry_is_left_to_propagation():
+    assert tilewright.solve(tiles="base*2", size="10x10", symmetry="half-turn", jobs=1).engine == "wfc"
 
 
 def test_a_hint_does_not_get_round_added_constraints(monkeypatch):
