@@ -4,13 +4,15 @@ A literal is a variable's number, or its negative. A gate's variable is defined 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations
 from math import isqrt
+
+import msgspec
 
 from ....runtime.limits import CLAUSES
 
 TRUE, FALSE = 1, -1
-_CLAUSES_BETWEEN_CHECKS = 10_000
+_CLAUSES_AT_ONCE = 10_000
 
 
 class StoppedError(Exception):
@@ -22,7 +24,7 @@ class Formula:
         self.variables = 1
         self.clauses: list[tuple[int, ...]] = [(TRUE,)]
         self._gates: dict[tuple[int, ...], int] = {}
-        self._stopped, self._next_check = stopped, _CLAUSES_BETWEEN_CHECKS
+        self._stopped, self._next_check = stopped, _CLAUSES_AT_ONCE
 
     def new(self) -> int:
         self.variables += 1
@@ -36,7 +38,7 @@ class Formula:
             literals = tuple(each for each in literals if each != FALSE)
         self.clauses.append(literals or (FALSE,))
         if len(self.clauses) > self._next_check:
-            self._next_check += _CLAUSES_BETWEEN_CHECKS
+            self._next_check += _CLAUSES_AT_ONCE
             CLAUSES.check(len(self.clauses))
             if self._stopped():
                 raise StoppedError
@@ -92,13 +94,18 @@ class Formula:
         half = len(literals) // 2
         left, right = ([*self.count(part, up_to), FALSE] for part in (literals[:half], literals[half:]))
         total = [TRUE, *(self.new() for _ in literals[:up_to])]
-        for i, j in product(range(len(left) - 1), range(len(right) - 1)):
-            if i + j < len(total):
-                self.add(-left[i], -right[j], total[i + j])
-            if i + j + 1 < len(total):
-                self.add(left[i + 1], right[j + 1], -total[i + j + 1])
+        not_left, not_right, not_total = ([-each for each in part] for part in (left, right, total))
+        add, ends = self.add, len(total)
+        for i in range(len(left) - 1):
+            for j in range(min(len(right) - 1, ends - i)):
+                add(not_left[i], not_right[j], total[i + j])
+                if i + j + 1 < ends:
+                    add(left[i + 1], right[j + 1], not_total[i + j + 1])
         return total
 
     def dimacs(self) -> Iterator[bytes]:
         yield b"p cnf %d %d\n" % (self.variables, len(self.clauses))
-        yield from (b"%d " * len(clause) % clause + b"0\n" for clause in self.clauses)
+        for start in range(0, len(self.clauses), _CLAUSES_AT_ONCE):
+            # Nothing writes numbers faster: `[[1,-2],[3]]` becomes the lines `1 -2 0` and `3 0`.
+            listed = msgspec.json.encode(self.clauses[start : start + _CLAUSES_AT_ONCE])
+            yield listed[2:-2].replace(b"],[", b" 0\n").replace(b",", b" ") + b" 0\n"
