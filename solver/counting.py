@@ -6,7 +6,7 @@ from math import exp, log
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
-from ..puzzles.answer import Answer, Count, Proof, Status
+from ..puzzles.answer import Answer, Count, Status
 from ..puzzles.checking.ledger import Ledger
 from ..puzzles.files.asking import Puzzle, ask
 from ..runtime.arguments import type_checked
@@ -20,9 +20,9 @@ from .enumeration import check_countable, enumerate_into, enumerator
 from .frontier.folding import turning
 from .frontier.merging import Merging
 from .model.instance import Instance
+from .model.lowering import Ints
 from .model.narrowing import with_symmetry_broken
-from .model.problem import Layout
-from .model.search_state import verified
+from .model.search_state import NO_TILING, verified
 from .portfolio.deciding import Settings, refute_by_counting
 from .portfolio.engines import FRONTIER
 from .solving import finished, subject_of
@@ -106,7 +106,7 @@ class _Counting(Finish):
         status: Status = "solved" if self._result else "unknown"
         answer = Answer(self.instance.question, status, engine, count=Count(tilings, self.distinct), stats=stats)
         if self._result and not tilings:
-            return replace(answer, status="impossible", proof=Proof("search", "An exhaustive search finds no tiling."))
+            return replace(answer, status="impossible", proof=NO_TILING)
         return answer
 
     def runners(self, handle: Handle) -> list[Runner]:
@@ -196,13 +196,14 @@ class _Counting(Finish):
         sources = [(cells.argsort(), pieces) for cells, pieces in turnings]
         seen: set[bytes] = set()
 
-        def take(layout: Layout) -> None:
+        def take(layouts: Ints) -> None:
             nonlocal listed
             if not listed:
-                verified(instance.question, problem.board(layout), None, engine)
+                verified(instance.question, problem.board(layouts[0]), None, engine)
             if self.distinct:
-                seen.add(min(pieces[layout[cells]].tobytes() for cells, pieces in sources))
-            listed = len(seen) if self.distinct else listed + 1
+                turned = (map(bytes, pieces[layouts.take(cells, axis=1)]) for cells, pieces in sources)
+                seen.update(map(min, zip(*turned)))
+            listed = len(seen) if self.distinct else listed + len(layouts)
             self._lower_bound = max(self._lower_bound, listed)
 
         yield from enumerate_into(take, lambda: self._exactly(listed, engine), instance, engine, self)

@@ -1,10 +1,9 @@
 """`solve_all`: every tiling of a frame, one after the other."""
 
 import queue
-import threading
 from collections.abc import Callable, Generator
-from contextlib import suppress
-from threading import Event
+from contextlib import closing, suppress
+from threading import Event, Thread
 from typing import Any
 
 from ..puzzles.answer import Answer, Proof, Status
@@ -17,10 +16,13 @@ from ..runtime.errors import InputError
 from ..runtime.handle import DEFAULT_TIME_LIMIT, Handle, OnProgress
 from ..runtime.scheduler import Finish, Runner, Work, run_in_turns
 from .model.instance import Instance
+from .model.lowering import Ints
 from .model.problem import Layout, Problem
-from .model.search_state import verified
+from .model.search_state import NO_TILING, verified
 from .portfolio.deciding import Settings, refute_by_counting
 from .portfolio.engines import ENGINES
+
+_TILINGS_AT_ONCE, _CELLS_AT_ONCE = 24, 10_000
 
 
 def check_countable(question: Question) -> None:
@@ -45,13 +47,13 @@ def enumerator(problem: Problem, engine: str) -> str:
 
 
 def enumerate_into(
-    take: Callable[[Layout], None], done: Callable[[], None], instance: Instance, engine: str, finish: Finish
+    take: Callable[[Ints], None], done: Callable[[], None], instance: Instance, engine: str, finish: Finish
 ) -> Work:
-    """Give each tiling to `take`, and call `done` if they were all found."""
+    """Give the tilings to `take`, some rows of layouts at a time, and call `done` if they were all found."""
     if engine == "cpsat":
         from .cpsat.engine import enumerate_layouts
 
-        if enumerate_layouts(instance.narrowed, finish, instance.seed, take):
+        if enumerate_layouts(instance.narrowed, finish, instance.seed, lambda layout: take(layout[None])):
             done()
         return
     from .backtrack.branch import Branch
@@ -59,14 +61,57 @@ def enumerate_into(
     from .backtrack.walker import SLICE, Walker, planning
 
     route = diving_route(instance) if instance.by_rows.vast else thorough_route(instance, up_to_turning=False)
-    walker = Walker((yield from planning(instance.narrowed, route)))
+    plan = yield from planning(instance.narrowed, route)
+    walker = Walker(plan, room=min(_TILINGS_AT_ONCE, 1 + _CELLS_AT_ONCE // instance.problem.cells))
     branch: Branch | None = Branch.whole(instance.seed)
     while branch:
-        walked, branch = walker.walk(branch, SLICE, stop_at_tilings=True)
-        if walked.tilings and walked.layout is not None:
-            take(walked.layout)
+        walked, branch = walker.walk(branch, SLICE)
+        if walked.tilings:
+            take(walked.layouts)
         yield walked.effort
     done()
+
+
+class _Lister:
+    """The search, in a thread that runs a little ahead of whoever reads the tilings."""
+
+    def __init__(self, instance: Instance, engine: str, handle: Handle) -> None:
+        self._handle, self._finish, self._exhausted = handle, Finish(), Event()
+        self._work = enumerate_into(self._put, self._exhausted.set, instance, engine, self._finish)
+        self._batches: queue.Queue[Ints] = queue.Queue(maxsize=2)
+        self._found = 0
+        self._failure: BaseException | None = None
+
+    @property
+    def total(self) -> int | None:
+        """How many tilings there are, if the search came to its end."""
+        return self._found if self._exhausted.is_set() else None
+
+    def layouts(self) -> Generator[Layout, None, None]:
+        searcher = Thread(target=self._run, daemon=True)
+        searcher.start()
+        try:
+            while searcher.is_alive() or not self._batches.empty():
+                with suppress(queue.Empty):
+                    yield from self._batches.get(timeout=0.01)
+        finally:
+            self._finish.reached.set()
+            searcher.join()
+            if self._failure:
+                raise self._failure
+
+    def _run(self) -> None:
+        try:
+            run_in_turns([Runner(self._work)], self._finish, self._handle, 1)
+        except BaseException as failure:
+            self._failure = failure
+
+    def _put(self, layouts: Ints) -> None:
+        self._found += len(layouts)
+        while not self._finish.reached.is_set():
+            with suppress(queue.Full):
+                return self._batches.put(layouts, timeout=0.02)
+        return None
 
 
 class Tilings:
@@ -101,48 +146,20 @@ class Tilings:
         if self._settings.engine == "auto" and (proof := refute_by_counting(Ledger(self.question))):
             self.proof, self.complete = proof, True
             return
-        instance, finish = self._instance, Finish()
-        layouts: queue.Queue[Layout] = queue.Queue(maxsize=64)
-        exhausted = threading.Event()
-        failures: list[BaseException] = []
-
-        def take(layout: Layout) -> None:
-            while not finish.reached.is_set():
-                with suppress(queue.Full):
-                    return layouts.put(layout, timeout=0.02)
-            return dropped.append(layout)
-
-        def run() -> None:
-            try:
-                run_in_turns(
-                    [Runner(enumerate_into(take, exhausted.set, instance, self.engine, finish))],
-                    finish,
-                    self._handle,
-                    1,
-                )
-            except BaseException as failure:
-                failures.append(failure)
-
-        dropped: list[Layout] = []
-        searcher = threading.Thread(target=run, daemon=True)
-        searcher.start()
+        lister = _Lister(self._instance, self.engine, self._handle)
         try:
-            while self.found != self._limit and (searcher.is_alive() or not layouts.empty()):
-                with suppress(queue.Empty):
-                    board = instance.problem.board(layouts.get(timeout=0.01))
+            with closing(lister.layouts()) as layouts:
+                for board in map(self._instance.problem.board, layouts):
                     verified(self.question, board, None, self.engine)
                     self.found += 1
                     yield Answer(self.question, "solved", self.engine, board, seconds=self._handle.seconds)
+                    if self.found == self._limit:
+                        break
         except KeyboardInterrupt:
             self._handle.cancel.set()
-        finally:
-            finish.reached.set()
-            searcher.join()
-        if failures:
-            raise failures[0]
-        self.complete = exhausted.is_set() and layouts.empty() and not dropped and not self._handle.cancel.is_set()
+        self.complete = self.found == lister.total and not self._handle.cancel.is_set()
         if self.complete and not self.found:
-            self.proof = Proof("search", "An exhaustive search finds no tiling.")
+            self.proof = NO_TILING
 
 
 @type_checked

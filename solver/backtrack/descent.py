@@ -12,7 +12,7 @@ from ..model.compiled_step import Listing, Steps, Unsigned, list_children, make_
 # own batch, and those from STOP to END are still to come.
 START, STOP, END, BASE, SIZE, LEVEL_COLUMNS = range(6)
 DEPTH, NODES, BATCHES, TILINGS, DEEPEST, TALLIES = range(6)
-PAUSED, FOUND, EXHAUSTED, MISLED = range(4)
+PAUSED, FULL, EXHAUSTED, MISLED = range(4)
 NODES_A_BATCH = 24
 """What a batch costs beside its states."""
 
@@ -35,15 +35,18 @@ class Stack(NamedTuple):
     """By depth: that level's batch."""
     listing: Listing
     queue: Unsigned
-    deepest: NDArray[np.uint32]
-    """The choices of the fullest board so far."""
+    boards: NDArray[np.uint32]
+    """A row of choices for each tiling that is kept. Until there is one, the first has the fullest board so far."""
     tally: NDArray[np.int64]
     dice: Dice
 
 
 @kernel
-def descend(tree: Tree, stack: Stack, seed: int, known: int, nodes: int, stop_at_tilings: bool) -> int:
-    """Go on from `tally[DEPTH]` for about so many nodes. The levels below `known` are first listed again."""
+def descend(tree: Tree, stack: Stack, seed: int, known: int, nodes: int, keeping: bool) -> int:
+    """Go on from `tally[DEPTH]` for about so many nodes or, if `keeping` the tilings, until there is no more room.
+
+    The levels below `known` are first listed again.
+    """
     levels, tally, batch = stack.levels, stack.tally, np.uint64(stack.states.shape[2])
     depth, outcome = known, PAUSED
     while depth < tally[DEPTH] and levels[depth, END] <= levels[depth, SIZE]:
@@ -56,17 +59,17 @@ def descend(tree: Tree, stack: Stack, seed: int, known: int, nodes: int, stop_at
         if level[STOP] == level[END]:
             outcome, depth = (PAUSED, depth - 1) if depth else (EXHAUSTED, depth)
         elif depth == len(tree.step_at):
-            level[START], level[STOP] = level[STOP], level[STOP] + _ONE if stop_at_tilings else level[END]
+            level[START], level[STOP] = level[STOP], level[STOP] + _ONE if keeping else level[END]
             tally[TILINGS] += np.int64(level[STOP] - level[START])
-            if stop_at_tilings:
-                _record(stack, depth)
-                outcome = FOUND
+            if keeping:
+                _record(stack, depth, stack.boards[tally[TILINGS] - 1])
+                outcome = FULL if tally[TILINGS] == len(stack.boards) else PAUSED
         else:
             level[START], level[STOP] = level[STOP], min(level[END], level[STOP] + batch)
             children = _extend(tree, stack, seed, depth)
             # A record takes time in proportion to the depth, so on a large board not every one is kept.
             if not children and depth > tally[DEEPEST] + (tally[DEEPEST] >> 8):
-                _record(stack, depth)
+                _record(stack, depth, stack.boards[0])
             tally[NODES] += np.int64(children)
             tally[BATCHES] += 1
             depth += 1
@@ -102,10 +105,10 @@ def _shuffle(dice: Dice, listing: Listing, size: Unsigned) -> None:
 
 
 @inlined
-def _record(stack: Stack, depth: int) -> None:
+def _record(stack: Stack, depth: int, board: NDArray[np.uint32]) -> None:
     """The first state of this level's batch."""
     (parents, choices), state = stack.listing, _ZERO
     for above in range(depth, 0, -1):
         child = stack.levels[above, BASE] + stack.levels[above, START] + state
-        stack.deepest[above - 1], state = choices[child], np.uint64(parents[child])
+        board[above - 1], state = choices[child], np.uint64(parents[child])
     stack.tally[DEEPEST] = depth

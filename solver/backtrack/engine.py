@@ -35,14 +35,14 @@ def _search_through(instance: Instance, search: SearchState) -> Work:
 def _dive(instance: Instance, search: SearchState, part: int) -> Work:
     """In a vast tree an unlucky start is never undone, so start afresh, after the lengths 1 2 1 4 1 2 1 8 ..."""
     problem = instance.narrowed
-    walker = Walker((yield from planning(problem, instance.shared(lambda: diving_route(instance)))))
+    walker = Walker((yield from planning(problem, instance.shared(lambda: diving_route(instance)))), room=1)
     for start in count(1):
         branch = Branch.whole(instance.seed, part, start)
         for _ in range((start & -start) * (1 + problem.cells // 2000)):
-            walked, rest = walker.walk(branch, SLICE, stop_at_tilings=True)
+            walked, rest = walker.walk(branch, SLICE)
             search.stats["nodes"] += walked.nodes
-            if walked.layout is not None:
-                _offer(problem, search, walked.layout)
+            for layout in walked.layouts:
+                _offer(problem, search, layout)
             if walked.tilings:
                 return
             if not rest:

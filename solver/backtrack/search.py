@@ -38,7 +38,7 @@ class TreeSearch:
     """It searches up to turning. With `offer`, it gives that its fullest boards, and stops at the first tiling."""
 
     def __init__(self, instance: Instance, handle: Handle, offer: Callable[[Layout], None] | None = None) -> None:
-        self._handle, self._offer = handle, offer
+        self._handle, self._offer, self._room = handle, offer, 1 if offer else 0
         saved = handle.checkpoint.restored(_PART, _Saved)
         self._route = saved.route if saved else thorough_route(instance, up_to_turning=True)
         self.problem, self.each_stands_for = self._route.problem(instance)
@@ -62,10 +62,10 @@ class TreeSearch:
             if effort is None and not self._plan:  # It has failed on another core.
                 return
             yield effort or 0.0
-        walker = Walker(self._plan)
+        walker = Walker(self._plan, self._room)
         while not self._backlog.done:
             if not self._handle.cluster and (taken := self._backlog.take(1)):
-                walked, rest = _walk(walker, bool(self._offer), taken[0], SLICE)
+                walked, rest = _walk(walker, taken[0], SLICE)
                 self._backlog.settle(taken[0], walked, rest)
                 yield walked.effort
             else:
@@ -80,7 +80,7 @@ class TreeSearch:
                 raise self._handle.checkpoint.refusal()
             self._handle.checkpoint.keep(_PART, partial(self._backlog.at_rest, partial(self._saved, digest)))
         if self._handle.cluster:
-            job = partial(_walk_elsewhere, zstandard.compress(pickle.dumps(plan)), bool(self._offer))
+            job = partial(_walk_elsewhere, zstandard.compress(pickle.dumps(plan)), self._room)
             self._handle.cluster.lend(self._backlog, lambda: job)
         self._handle.outlook = partial(self._outlook, self.nodes, self._handle.seconds)
         self._plan = plan
@@ -88,8 +88,9 @@ class TreeSearch:
     def _add(self, walked: Walked) -> None:
         self.nodes += walked.nodes
         self.tilings += walked.tilings
-        if self._offer and walked.layout is not None:
-            self._offer(walked.layout)
+        if self._offer:
+            for layout in walked.layouts:
+                self._offer(layout)
 
     def _saved(self, digest: bytes) -> _Saved:
         branches = [branch.levels for branch in self._backlog.unfinished]
@@ -110,11 +111,11 @@ class TreeSearch:
         return f"{self.nodes:,} nodes, {share:.2g}% of the tree, {duration(seconds)} left"
 
 
-def _walk(walker: Walker, stop_at_tilings: bool, branch: Branch, effort: float) -> tuple[Walked, Branch | None]:
+def _walk(walker: Walker, branch: Branch, effort: float) -> tuple[Walked, Branch | None]:
     """A branch is never struck off for the tiling that ends the search: a checkpoint might miss that tiling."""
-    walked, rest = walker.walk(branch, effort, stop_at_tilings)
-    return walked, branch if stop_at_tilings and walked.tilings else rest
+    walked, rest = walker.walk(branch, effort)
+    return walked, branch if walker.keeping and walked.tilings else rest
 
 
-def _walk_elsewhere(plan: bytes, stop_at_tilings: bool, branch: Branch, effort: float) -> tuple[Walked, Branch | None]:
-    return _walk(Walker(pickle.loads(zstandard.decompress(plan))), stop_at_tilings, branch, effort)
+def _walk_elsewhere(plan: bytes, room: int, branch: Branch, effort: float) -> tuple[Walked, Branch | None]:
+    return _walk(Walker(pickle.loads(zstandard.decompress(plan)), room), branch, effort)

@@ -1,7 +1,6 @@
 """Walking through branches of a search tree, on this core or on another machine."""
 
 from collections.abc import Generator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,17 +11,17 @@ from ...runtime.limits import TABLE_ENTRIES
 from ..model.budgets import Budgets
 from ..model.compiled_step import as_arrays, new_listing, new_queue
 from ..model.lowering import Ints
-from ..model.problem import Layout, Problem
-from ..model.states import Indices, Step, Words
+from ..model.problem import Problem
+from ..model.states import Indices, Words
 from ..model.sweep import Sweep
-from ..model.visits import visits
+from ..model.visits import Visits
 from . import descent
 from .branch import Branch
 from .descent import Stack, Tree, descend
+from .numbering import numbered_steps
 from .route import Route
 
 SLICE = 0.02
-_CELLS_A_SLICE = 1000
 _STACK_WORDS = 4_000_000
 """On a large board, batches shrink until a walker needs no more."""
 
@@ -49,20 +48,14 @@ class Plan(NamedTuple):
 
 def planning(problem: Problem, route: Route) -> Generator[float, None, Plan]:
     order, budgets = np.array(route.order, np.int32), Budgets(problem) if route.budgeted else None
-    sweep, number, step_at = Sweep(problem, budgets, roomy=True), dict[Step, int](), list[int]()
-    steps = map(sweep.step, visits(problem, order, budgets))
-    while True:
-        step_at += [number.setdefault(step, len(number)) for step in islice(steps, _CELLS_A_SLICE)]
-        TABLE_ENTRIES.check((problem.cells + 2 * len(number)) * sweep.words)
-        if len(step_at) == problem.cells:
-            break
-        yield SLICE
-    most = int(np.array([step.most for step in number])[step_at].sum())
+    sweep = Sweep(problem, budgets, roomy=True)
+    steps, step_at = yield from numbered_steps(sweep, Visits(problem, order, budgets))
+    most = int(np.array([step.most for step in steps])[step_at].sum())
     TABLE_ENTRIES.check(needed := problem.cells * sweep.words + most)
     batch = max(1, min(route.batch, _STACK_WORDS // needed))
-    passes = np.median(np.array([len(step.lookups) + len(step.checks) for step in number])[step_at])
+    passes = np.median(np.array([len(step.lookups) + len(step.checks) for step in steps])[step_at])
     nanoseconds = 2 + 0.6 * sweep.words + passes + route.budgeted + 3 * (route.shuffled == problem.cells)
-    tree = Tree(as_arrays(sweep.tables, list(number)), np.array(step_at, np.uint64), route.shuffled)
+    tree = Tree(as_arrays(sweep.tables, steps), step_at.astype(np.uint64), route.shuffled)
     return Plan(
         tree, sweep.start(), batch, 1 + batch * most, nanoseconds * 1e-9, order, sweep.stock.pieces, problem.blank
     )
@@ -72,43 +65,45 @@ class Walked(NamedTuple):
     nodes: int
     tilings: int
     effort: float
-    layout: Layout | None
-    """The tiling that the walk stopped at or else, if there is one, a fuller board than the walker has seen."""
+    layouts: Ints
+    """By row: the tilings that were kept or else, if there is one, a fuller board than the walker has seen."""
 
 
 class Walker:
-    def __init__(self, plan: Plan) -> None:
-        self.plan, cells = plan, len(plan.order)
+    def __init__(self, plan: Plan, room: int) -> None:
+        """A walk stops once it has met `room` tilings. With no room, they are only counted."""
+        self._plan, self.keeping, cells = plan, room > 0, len(plan.order)
         self._stack = Stack(
             levels=np.zeros((cells + 1, descent.LEVEL_COLUMNS), np.uint64),
             states=np.zeros((cells, len(plan.start), plan.batch), np.uint64),
             listing=new_listing(plan.most_listed),
             queue=new_queue(plan.batch),
-            deepest=np.zeros(cells, np.uint32),
+            boards=np.zeros((max(1, room), cells), np.uint32),
             tally=np.zeros(descent.TALLIES, np.int64),
             dice=np.zeros(1, np.uint64),
         )
         self._stack.levels[0, descent.SIZE], self._stack.states[0, :, :1] = 1, plan.start.view(np.uint64)
         self._last = Branch.whole(0)
 
-    def walk(self, branch: Branch, effort: float, stop_at_tilings: bool) -> tuple[Walked, Branch | None]:
+    def walk(self, branch: Branch, effort: float) -> tuple[Walked, Branch | None]:
         """What it met, and what is left of the branch."""
-        plan, levels, tally = self.plan, self._stack.levels, self._stack.tally
-        levels[: len(branch.levels), : descent.BASE] = branch.levels
+        plan, levels, tally = self._plan, self._stack.levels, self._stack.tally
+        known = len(branch.levels) - 1
+        if branch is not self._last:
+            levels[: len(branch.levels), : descent.BASE] = branch.levels
+            known = branch.shares_levels(self._last)
         tally[: descent.DEEPEST] = len(branch.levels) - 1, 0, 0, 0
-        known, record = branch.shares_levels(self._last), tally[descent.DEEPEST]
-        outcome = descend(
-            plan.tree, self._stack, branch.seed, known, 1 + int(effort / plan.seconds_a_node), stop_at_tilings
-        )
-        if outcome == descent.MISLED:
+        record, most_nodes = tally[descent.DEEPEST], 1 + int(effort / plan.seconds_a_node)
+        if descend(plan.tree, self._stack, branch.seed, known, most_nodes, self.keeping) == descent.MISLED:
             raise InputError("the checkpoint does not fit this search")
         depth, nodes, batches, tilings, deepest = tally.tolist()
         self._last = Branch(branch.seed, levels[: depth + 1, : descent.BASE].astype(np.int64))
-        layout = self._layout(deepest) if outcome == descent.FOUND or deepest > record else None
+        layouts = self._layouts(tilings if tilings and self.keeping else int(deepest > record), deepest)
         effort = (nodes + descent.NODES_A_BATCH * batches) * plan.seconds_a_node
-        return Walked(nodes, tilings, effort, layout), self._last if self._last.waiting.any() else None
+        return Walked(nodes, tilings, effort, layouts), self._last if self._last.waiting.any() else None
 
-    def _layout(self, depth: int) -> Layout:
-        layout = np.full(len(self.plan.order), self.plan.blank, np.int32)
-        layout[self.plan.order[:depth]] = self.plan.pieces[self._stack.deepest[:depth]]
-        return layout
+    def _layouts(self, boards: int, depth: int) -> Ints:
+        plan = self._plan
+        layouts = np.full((boards, len(plan.order)), plan.blank, np.int32)
+        layouts[:, plan.order[:depth]] = plan.pieces[self._stack.boards[:boards, :depth]]
+        return layouts

@@ -19,7 +19,7 @@ from ..model.lowering import Flags, Ints
 from ..model.problem import Problem
 from ..model.states import Words, read
 from ..model.sweep import Sweep
-from ..model.visits import Tie, Visit, visits
+from ..model.visits import Tie, Visit, Visits
 from .connections import Connections, has_connections
 from .filling import Filling, Layer, SavedLayer
 from .folding import folded_visits, tied_to_its_turn, turning
@@ -120,7 +120,7 @@ class Merging:
         budgeted = problem.full and not self._turns and (problem.most < problem.cells).all()
         budgets = Budgets(problem) if budgeted else None
         connections = Connections(problem, order) if has_connections(problem) else None
-        return self._begin(Sweep(problem, budgets), visits(problem, order, budgets), connections)
+        return self._begin(Sweep(problem, budgets), Visits(problem, order, budgets), connections)
 
     def _begin(self, sweep: Sweep, cells: Iterable[Visit], connections: Connections | None) -> Filling:
         memory = self._memory - sum(each.layer.tally.bytes for each in self._fillings)

@@ -135,6 +135,10 @@ def make_states(steps: Steps, step: Unsigned, old: Unsigned, listing: Listing, s
     """Those of the first `size` children."""
     tables, writes = steps.tables, steps.writes[steps.rows[step, _WRITES] : steps.rows[step + _ONE, _WRITES]]
     parents, choices = listing
+    if size == _ONE:  # As on a large board, where starting a loop for each of many words would cost the most.
+        for word in range(len(writes)):
+            new[word, 0] = written(tables, _write(writes[word]), old[word], parents[0], choices[0])
+        return
     for word in range(len(writes)):
         write, before, after = _write(writes[word]), old[word], new[word]
         for at in range(size):

@@ -16,6 +16,7 @@ from ...tiles.board import Board
 from ...tiles.grid import Cell
 from .problem import Layout, Problem
 
+NO_TILING = Proof("search", "An exhaustive search finds no tiling.")
 _MOST_UNMET = 8
 
 
@@ -34,6 +35,10 @@ class Bound:
 
     score: int
     proof: Proof
+
+
+def searched_bound(score: int, finding: str) -> Bound:
+    return Bound(score, Proof("search", f"An exhaustive search shows that {finding}."))
 
 
 def verified(
@@ -94,10 +99,7 @@ class SearchState(Finish):
     def cap_by_search(self, problem: Problem, score: int) -> None:
         if (objective := problem.question.objective) and (beyond := self._best_beyond(problem.question)) < inf:
             score = int(max(score, beyond))
-            value = objective.sign * score
-            self.cap(
-                Bound(score, Proof("search", f"An exhaustive search shows that no tiling is better than {value}."))
-            )
+            self.cap(searched_bound(score, f"no tiling is better than {objective.sign * score}"))
 
     def refuted(self, engine: str) -> None:
         with self._lock:
@@ -110,9 +112,8 @@ class SearchState(Finish):
         if beyond == -inf:
             self.refuted(engine)
         elif objective and beyond < inf:
-            found = f"no tiling is better than {objective.sign * int(beyond)}"
-            found = "the frame cannot be filled" if objective.counts_tiles else found
-            self.cap(Bound(int(beyond), Proof("search", f"An exhaustive search shows that {found}.")))
+            finding = f"no tiling is better than {objective.sign * int(beyond)}"
+            self.cap(searched_bound(int(beyond), "the frame cannot be filled" if objective.counts_tiles else finding))
 
     def learns_from_failure(self, searched: Question) -> bool:
         """Whether it would prove anything that `searched`, a narrower form of the question, has no tiling."""
@@ -133,9 +134,7 @@ class SearchState(Finish):
         """`engine` is named if none found anything."""
         question, best, bound = self.question, self.best, self.bound
         if self.refuted_by:
-            return Answer(
-                question, "impossible", self.refuted_by, proof=Proof("search", "An exhaustive search finds no tiling.")
-            )
+            return Answer(question, "impossible", self.refuted_by, proof=NO_TILING)
         sign = question.objective.sign if question.objective else 0
         limit, proof = (sign * bound.score, bound.proof) if bound else (None, None)
         if not best:

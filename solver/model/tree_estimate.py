@@ -19,7 +19,7 @@ from .lowering import Ints
 from .problem import Layout, Problem
 from .states import Children, Indices, Step, Words, extend, states_of
 from .sweep import Sweep
-from .visits import visits
+from .visits import Visits
 
 _SAMPLE, _WIDE_SAMPLE = 192, 16_000
 _WORTH_WIDENING = log(5e6)
@@ -123,7 +123,7 @@ class _Sample:
     def __init__(self, problem: Problem, order: Ints, seed: int) -> None:
         self._order, self._random, budgets = order, np.random.default_rng(seed), Budgets(problem)
         self._sweep = Sweep(problem, budgets)
-        self._start, self._visits = self._sweep.start(), visits(problem, order, budgets)
+        self._start, self._visits = self._sweep.start(), iter(Visits(problem, order, budgets))
         self._steps, self._levels = list[Step](), list[_Level]()
 
     @property

@@ -62,33 +62,46 @@ class Visit(NamedTuple):
     later: list[Tie]
 
 
-def visits(problem: Problem, order: Ints, budgets: Budgets | None) -> Iterator[Visit]:
-    links = *_seams(problem), *problem.pairs
-    ends = [end for link in links for end in End.both(link)]
-    others_by_end = [each.others for link in links for each in (link, link.reversed())]
-    step_of = np.empty(problem.cells, np.int32)
-    step_of[order] = np.arange(problem.cells)
+class Visits:
+    """Those of all the cells, in an order. A cell's *depth* is its place in it."""
 
-    @cache
-    def context(number: int, *directions: int) -> tuple[Context, list[int], list[int]]:
+    def __init__(self, problem: Problem, order: Ints, budgets: Budgets | None) -> None:
+        self.problem, self._order, self._budgets = problem, order, budgets
+        links = *_seams(problem), *problem.pairs
+        self._ends = [end for link in links for end in End.both(link)]
+        self._others_by_end = [each.others for link in links for each in (link, link.reversed())]
+        self._depth_of = np.empty(problem.cells, np.int32)
+        self._depth_of[order] = np.arange(problem.cells)
+        self._context = cache(self._new_context)
+
+    def __iter__(self) -> Iterator[Visit]:
+        for start in range(0, len(self._order), _CELLS_AT_ONCE):
+            yield from self.at(slice(start, start + _CELLS_AT_ONCE))
+
+    def at(self, depths: slice) -> Iterator[Visit]:
+        surroundings, firsts = self.surroundings(depths), self._others(depths)
+        surroundings[:, 1:] = np.sign(surroundings[:, 1:])
+        firsts[:, ::2] = self._order[depths, None]  # Now each is its link's first end.
+        for around, first in zip(surroundings.tolist(), firsts.tolist()):
+            context, earlier, later = self._context(*around)
+            yield Visit(context, [(end // 2, first[end]) for end in earlier], [(end // 2, first[end]) for end in later])
+
+    def surroundings(self, depths: slice) -> Ints:
+        """By cell: its class, and then by end how much deeper the other cell is, or 0 if there is none."""
+        cells, others = self._order[depths], self._others(depths)
+        deeper = (self._depth_of[others] - self._depth_of[cells, None]) * (others != OUTSIDE)
+        return np.column_stack([self.problem.class_of[cells], deeper])
+
+    def _others(self, depths: slice) -> Ints:
+        return np.stack([others[self._order[depths]] for others in self._others_by_end], axis=1)
+
+    def _new_context(self, number: int, *directions: int) -> tuple[Context, list[int], list[int]]:
+        problem, budgets = self.problem, self._budgets
         earlier, later = ([end for end, each in enumerate(directions) if each == sign] for sign in (-1, 1))
         allowed = np.append(problem.allowed[number], problem.classes.breaches[number, -1] == 0)
         costs = budgets.costs(number, [_SIDES[end] for end in later if end < len(_SIDES)]) if budgets else None
-        closed, opened = (tuple(ends[end] for end in some) for some in (earlier, later))
+        closed, opened = (tuple(self._ends[end] for end in some) for some in (earlier, later))
         return Context(allowed, closed, opened, costs), earlier, later
-
-    for start in range(0, problem.cells, _CELLS_AT_ONCE):
-        cells = order[start : start + _CELLS_AT_ONCE]
-        beyond = np.stack([others[cells] for others in others_by_end], axis=1)
-        directions = np.sign(step_of[beyond] - step_of[cells, None]) * (beyond != OUTSIDE)
-        beyond[:, ::2] = cells[:, None]  # Now each is its link's first end.
-        for surroundings, firsts in zip(
-            np.column_stack([problem.class_of[cells], directions]).tolist(), beyond.tolist()
-        ):
-            shared, earlier, later = context(*surroundings)
-            yield Visit(
-                shared, [(end // 2, firsts[end]) for end in earlier], [(end // 2, firsts[end]) for end in later]
-            )
 
 
 def _seams(problem: Problem) -> Iterator[Link]:

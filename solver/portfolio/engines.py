@@ -76,7 +76,7 @@ ENGINES = {
         Engine("sat", _AS_CLAUSES, lambda instance: 1),
     )
 }
-FRONTIER = Engine("frontier", _IN_A_FULL_FRAME | {p.OneRegion, p.NoCycle, p.OneFigure})
+FRONTIER = Engine("frontier", _IN_A_FULL_FRAME | _ON_REGIONS | {p.OneFigure})
 """It only counts."""
 
 

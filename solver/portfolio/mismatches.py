@@ -3,11 +3,10 @@
 from dataclasses import replace
 from math import inf
 
-from ...puzzles.answer import Proof
 from ...runtime.limits import MODEL_BOOLEANS
 from ...runtime.scheduler import Runner, Work
 from ..model.instance import Instance
-from ..model.search_state import Bound, SearchState, verified
+from ..model.search_state import SearchState, searched_bound, verified
 from .engines import ENGINES, is_map
 
 _PERFECT_SHARE, _PERFECT_WAIT = 0.05, 0.5
@@ -53,4 +52,4 @@ def _seek_perfect_board(instance: Instance, search: SearchState) -> Work:
     if own.best:
         search.keep(verified(search.question, own.best.board, None, engine.name))
     elif own.refuted_by:
-        search.cap(Bound(-1, Proof("search", "An exhaustive search shows that the seams cannot all match.")))
+        search.cap(searched_bound(-1, "the seams cannot all match"))

@@ -11,19 +11,33 @@ from generators import tiny_question
 
 import tilewright
 from tilewright.puzzles.rules.order import Order
+from tilewright.solver.backtrack import numbering
 from tilewright.solver.backtrack.branch import Branch
 from tilewright.solver.backtrack.route import thorough_route
 from tilewright.solver.backtrack.walker import Walker, planning
 from tilewright.solver.frontier import filling, hashing
 from tilewright.solver.model.instance import Instance
+from tilewright.solver.model.problem import Problem
+from tilewright.solver.model.sweep import Sweep
+from tilewright.solver.model.tree_estimate import orders
+from tilewright.solver.model.visits import Visits
 from tilewright.solver.portfolio.engines import ENGINES, FRONTIER
+
+
+def run_out(work):
+    """How many slices it takes, and what it returns."""
+    slices = 0
+    try:
+        while True:
+            next(work)
+            slices += 1
+    except StopIteration as end:
+        return slices, end.value
 
 
 def plan_for(instance, batch):
     route = msgspec.structs.replace(thorough_route(instance, up_to_turning=False), batch=batch)
-    with pytest.raises(StopIteration) as end:
-        next(planning(instance.narrowed, route))
-    return end.value.value
+    return run_out(planning(instance.narrowed, route))[1]
 
 
 @cache
@@ -39,15 +53,28 @@ def test_a_tree_is_the_sum_of_its_branches_however_they_are_cut_and_whoever_walk
     random = Random(0)
     for question, _, tilings in taken_by(ENGINES["backtrack"]):
         plan = plan_for(Instance(question, 0), batch=random.choice([1, 2, 5]))
-        walkers, branches, found, nodes = [Walker(plan), Walker(plan)], [Branch.whole(1)], 0, 0
+        walkers, branches, found, nodes = [Walker(plan, 0), Walker(plan, 0)], [Branch.whole(1)], 0, 0
         while branches:
             branch = branches.pop(random.randrange(len(branches)))
             if random.random() < 0.4 and (halves := branch.halves()):
                 branches += halves
             else:
-                walked, rest = random.choice(walkers).walk(branch, random.random() * 5e-7, stop_at_tilings=False)
+                walked, rest = random.choice(walkers).walk(branch, random.random() * 5e-7)
                 branches, found, nodes = branches + [rest] * bool(rest), found + walked.tilings, nodes + walked.nodes
-        assert (nodes, found) == (Walker(plan).walk(Branch.whole(2), 1, False)[0].nodes, len(tilings))
+        assert (nodes, found) == (Walker(plan, 0).walk(Branch.whole(2), 1)[0].nodes, len(tilings))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{}, {"size": "40x3"}, {"border": "wrap"}, {"pins": "1,20=crossing"}, {"apart": "crossing:diagonal"}],
+)
+def test_rows_that_repeat_get_the_steps_that_they_would_be_given_one_by_one(keys, monkeypatch):
+    monkeypatch.setattr(numbering, "_CELLS_A_BAND", 1)
+    problem = Problem(tilewright.ask(**{"tiles": "knots", "size": "3x40"} | keys))
+    visits, sweep = Visits(problem, next(orders(problem)), None), Sweep(problem, None)
+    bands, (steps, step_at) = run_out(numbering.numbered_steps(Sweep(problem, None), visits))
+    assert [steps[at] for at in step_at] == [sweep.step(visit) for visit in visits]
+    assert "apart" in keys or bands < 12
 
 
 def test_the_merging_of_large_layers_agrees_with_brute_force(monkeypatch):
@@ -70,11 +97,18 @@ def test_states_of_many_words(engine, tmp_path):
 
 @pytest.mark.parametrize(
     "rules",
-    [{"connected": "strand"}, {"no_loops": "strand", "border": "open", "size": "3x1"}, {"fill": "some", "size": "3x2"}],
+    [
+        {"connected": "strand"},
+        {"no_loops": "strand", "border": "open", "size": "3x1"},
+        {"fill": "some", "size": "3x2"},
+        {"paths": "strand:1,1:2,1:3,0"},
+        {"region_size": "strand=5..8"},
+        {"region_size": "strand=7.."},
+    ],
 )
 def test_rules_on_regions_are_counted_by_merging(rules):
     keys = {"tiles": "knots", "size": "4x3"} | rules
-    for distinct in (False, True):
+    for distinct in (False, True) if "paths" not in rules else [False]:
         merged, listed = (tilewright.count(**keys, distinct=distinct, engine=name) for name in ("frontier", "cpsat"))
         assert (merged.engine, merged.count) == ("frontier", listed.count)
 
@@ -92,6 +126,11 @@ def test_merging_gives_way_where_nothing_merges():
     default, alone = tilewright.count(**keys), tilewright.count(**keys, engine="backtrack")
     assert (default.engine, default.count) == ("backtrack", alone.count)
     assert alone.stats["nodes"] < default.stats["nodes"] < 1.05 * alone.stats["nodes"]
+
+
+def test_a_sample_that_nearly_fills_the_frame_tries_the_last_cells_again():
+    question = tilewright.ask(tiles="macmahon")
+    assert sum(Instance(question, seed).by_rows.tiling is not None for seed in range(8)) > 4
 
 
 def test_a_long_search_says_how_long():
