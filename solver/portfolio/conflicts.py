@@ -1,7 +1,9 @@
 """Why a search found nothing: a small set of the user's own rules and pins that already conflict."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cache
+from typing import TypeAlias
 
 from ...puzzles.answer import Proof, Status
 from ...puzzles.question import Question, Rule
@@ -12,50 +14,53 @@ from ...runtime.handle import Handle
 from ...runtime.wording import listed
 from .deciding import Settings, decide
 
+Demands: TypeAlias = tuple[Rule, ...]
+
 
 def explain(question: Question, settings: Settings, handle: Handle, seconds_a_try: float) -> Proof:
-    """Drop demands, in halving batches, for as long as what remains is still proved impossible."""
-
-    def status_without(dropped: list[Rule], demands: list[Rule]) -> Status:
-        gone = set(dropped)
-        return status_with(tuple(demand for demand in demands if demand not in gone))
-
-    @cache
-    def status_with(demands: tuple[Rule, ...]) -> Status:
-        if not handle.left:
-            return "unknown"
-        return decide(
-            replace(question, rules=(*kept, *demands), objective=None, hint=None), settings, handle.part(seconds_a_try)
-        ).status
-
     # Without these it would be another question, and not an easier one: a draw starts from the pins, and a
     # neighbouring board takes the place of the border.
     fixed = (Pin,) * bool(question.rules_of(Order)) + (Beside,) * (question.border is not None)
-    needed = asked = [rule for rule in question.in_force if rule.demand(question) and not isinstance(rule, fixed)]
-    kept = [rule for rule in question.in_force if not rule.demand(question) or isinstance(rule, fixed)]
-    batch, minimal = max(1, len(needed) // 2), True
-    while needed and batch:
-        for dropped in [needed[at : at + batch] for at in range(0, len(needed), batch)]:
-            if not handle.left:
-                minimal = False
-                break
-            if (status := status_without(dropped, needed)) == "impossible":
-                gone = set(dropped)
-                needed = [demand for demand in needed if demand not in gone]
-            minimal &= batch > 1 or status != "unknown"
-        batch //= 2
-    texts = [demand.demand(question) for demand in needed] + [
-        rule.demand(question) for rule in kept if rule.demand(question)
-    ]
+    asked = tuple(rule for rule in question.in_force if rule.demand(question) and not isinstance(rule, fixed))
+    kept = _without(asked, tuple(question.in_force))
+
+    @cache
+    def status_with(demands: Demands) -> Status:
+        if not handle.left:
+            return "unknown"
+        easier = replace(question, rules=(*kept, *demands), objective=None, hint=None)
+        return decide(easier, settings, handle.part(seconds_a_try)).status
+
+    needed, is_minimal = _conflict(asked, status_with, handle)
+    texts = tuple(text for rule in (*needed, *kept) if (text := rule.demand(question)))
     if not texts:
         where = "in this frame" if question.frame else "into one figure"
         text = f"An exhaustive search shows that these tiles cannot be matched {where} at all."
         return Proof("search", text, conflict=())
     text = f"An exhaustive search finds no tiling with {listed(texts, separator='; ')}."
-    relief = next((demand for demand in needed if handle.left and status_without([demand], asked) == "solved"), None)
+    relief = next((each for each in needed if handle.left and status_with(_without([each], asked)) == "solved"), None)
     return Proof(
         "search",
-        text + (" Each is needed for the conflict." if minimal and len(texts) == len(needed) > 1 else ""),
+        text + (" Each is needed for the conflict." if is_minimal and len(texts) == len(needed) > 1 else ""),
         nearest=f"Without {relief.demand(question)} there is a tiling." if relief else None,
-        conflict=tuple(map(str, texts)),
+        conflict=texts,
     )
+
+
+def _conflict(needed: Demands, status_with: Callable[[Demands], Status], handle: Handle) -> tuple[Demands, bool]:
+    """Drop demands, in halving batches, while what remains is proved impossible. Also says if no more could go."""
+    batch, is_minimal = max(1, len(needed) // 2), True
+    while needed and batch:
+        for dropped in [needed[at : at + batch] for at in range(0, len(needed), batch)]:
+            if not handle.left:
+                return needed, False
+            if (status := status_with(fewer := _without(dropped, needed))) == "impossible":
+                needed = fewer
+            is_minimal &= batch > 1 or status != "unknown"
+        batch //= 2
+    return needed, is_minimal
+
+
+def _without(dropped: Collection[Rule], rules: Demands) -> Demands:
+    gone = set(dropped)
+    return tuple(rule for rule in rules if rule not in gone)

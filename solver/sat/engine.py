@@ -27,7 +27,10 @@ def _search(clauses: Clauses, search: SearchState, seed: int) -> Work:
         yield from solver.solve()
         search.stats["conflicts"] = solver.conflicts
         if (true := solver.model) is None:
-            search.refute(problem, "sat") if least is None else search.cap_by_search(problem, least - 1)
+            if least is None:
+                search.refute(problem, "sat")
+            else:
+                search.cap_by_search(problem, least - 1)
             return
         search.offer(problem, problem.layout(clauses.board(true), clauses.sequence(true)), "sat")
         if not problem.question.objective:
