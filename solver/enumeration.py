@@ -60,7 +60,8 @@ def enumerate_into(
     from .backtrack.route import diving_route, thorough_route
     from .backtrack.walker import SLICE, Walker, planning
 
-    route = diving_route(instance) if instance.by_rows.vast else thorough_route(instance, up_to_turning=False)
+    is_vast = instance.by_rows.vast
+    route = diving_route(instance) if is_vast else (yield from thorough_route(instance, up_to_turning=False))
     plan = yield from planning(instance.narrowed, route)
     walker = Walker(plan, room=min(_TILINGS_AT_ONCE, 1 + _CELLS_AT_ONCE // instance.problem.cells))
     branch: Branch | None = Branch.whole(instance.seed)

@@ -29,7 +29,7 @@ def _search_through(instance: Instance, search: SearchState) -> Work:
             return
         yield effort / min(_MOST_DISCOUNT, 1 + spent / _PATIENCE)
     if tree.exhausted:
-        search.refute(tree.problem, "backtrack")
+        search.refute(instance.narrowed, "backtrack")
 
 
 def _dive(instance: Instance, search: SearchState, part: int) -> Work:

@@ -1,5 +1,6 @@
 """Choosing the tree to search. All have the same tilings, so the one with the fewest nodes meets one soonest."""
 
+from collections.abc import Generator, Iterator
 from itertools import islice
 from math import exp, log
 
@@ -10,7 +11,7 @@ from ..model.instance import Instance
 from ..model.lowering import Ints
 from ..model.narrowing import with_symmetry_broken
 from ..model.problem import Problem
-from ..model.tree_estimate import TreeEstimate, orders, sample
+from ..model.tree_estimate import SECONDS_A_NODE, TreeEstimate, orders, sample
 
 _BATCH, _DIVING_BATCH = 1024, 32
 _MARKERS = 4
@@ -50,29 +51,26 @@ def diving_route(instance: Instance) -> Route:
     return Route(best.order.tolist(), None, True, _DIVING_BATCH, instance.problem.cells, [])
 
 
-def thorough_route(instance: Instance, up_to_turning: bool) -> Route:
+def thorough_route(instance: Instance, up_to_turning: bool) -> Generator[float, None, Route]:
     """Other markers and orders are sampled for as long as that costs little beside the best search so far."""
     marker, best = 0 if up_to_turning else None, instance.by_rows
     size = _LARGE_SAMPLE if best.log_nodes > log(1e10) else _SMALL_SAMPLE
     cost = instance.problem.cells * (_NODES_A_SAMPLED_CELL + _NODES_A_SAMPLED_STATE * size)
-    samples = 0
 
-    def weigh(other: int | None, order: Ints) -> bool:
-        """The first sample replaces the rough one, and is only worth taking if a rival can follow."""
-        nonlocal marker, best, samples
-        if best.vast or max(2, samples + 1) * cost > _SHARE_FOR_CHOOSING * exp(best.log_nodes):
-            return False
-        rival = sample(_marked(instance, other)[0], order, instance.seed, size)
-        if not samples or rival.log_nodes < best.log_nodes - _NOISE / size**0.5:
-            marker, best = other, rival
-        samples += 1
-        return True
+    def rivals() -> Iterator[tuple[int | None, Ints]]:
+        """The markers in the first order, and then the other orders with the best of them."""
+        markers = range(_MARKERS) if _marked(instance, marker)[1] > 1 else [marker]
+        yield from ((each, instance.by_rows.order) for each in markers)
+        yield from ((marker, order) for order in islice(orders(instance.narrowed), 1, None))
 
-    for other in range(_MARKERS) if _marked(instance, marker)[1] > 1 else [marker]:
-        weigh(other, best.order)
-    for order in islice(orders(instance.narrowed), 1, None):
-        if not weigh(marker, order):
+    for samples, (other, order) in enumerate(rivals(), 1):
+        # The first sample replaces the rough one, and is only worth taking if a rival can follow.
+        if best.vast or max(2, samples) * cost > _SHARE_FOR_CHOOSING * exp(best.log_nodes):
             break
+        rival = sample(_marked(instance, other)[0], order, instance.seed, size)
+        if samples == 1 or rival.log_nodes < best.log_nodes - _NOISE / size**0.5:
+            marker, best = other, rival
+        yield cost * SECONDS_A_NODE
     growth = [] if best.growth is None else best.growth.tolist()
     budgeted = best.vast or best.log_nodes_without_budgets > best.log_nodes + _WORTH_BUDGETS
     return Route(best.order.tolist(), marker, budgeted, _BATCH, _cheap_depth(best), growth)

@@ -40,15 +40,15 @@ class TreeSearch:
     def __init__(self, instance: Instance, handle: Handle, offer: Callable[[Layout], None] | None = None) -> None:
         self._handle, self._offer, self._room = handle, offer, 1 if offer else 0
         saved = handle.checkpoint.restored(_PART, _Saved)
-        self._route = saved.route if saved else thorough_route(instance, up_to_turning=True)
-        self.problem, self.each_stands_for = self._route.problem(instance)
+        self.each_stands_for = 1
+        """How many tilings each of those that it meets stands for, once the route is chosen."""
         self.nodes, self.tilings = (saved.nodes, saved.tilings) if saved else (0, 0)
         whole = Branch.whole(instance.seed)
         self._seed = saved.seed if saved else whole.seed
         branches = [Branch(saved.seed, levels) for levels in saved.branches] if saved else [whole]
         self._backlog = Backlog(branches, self._add)
         self._plan: Plan | None = None
-        self._preparing, self._lock = self._prepare(saved), threading.Lock()
+        self._preparing, self._lock = self._prepare(instance, saved), threading.Lock()
 
     @property
     def exhausted(self) -> bool:
@@ -72,17 +72,19 @@ class TreeSearch:
                 sleep(_IDLE)
                 yield _IDLE
 
-    def _prepare(self, saved: _Saved | None) -> Generator[float, None, None]:
-        plan = yield from planning(self.problem, self._route)
+    def _prepare(self, instance: Instance, saved: _Saved | None) -> Generator[float, None, None]:
+        route = saved.route if saved else (yield from thorough_route(instance, up_to_turning=True))
+        problem, self.each_stands_for = route.problem(instance)
+        plan = yield from planning(problem, route)
         if self._handle.checkpoint.path:
             digest = plan.digest()
             if saved and saved.digest != digest:
                 raise self._handle.checkpoint.refusal()
-            self._handle.checkpoint.keep(_PART, partial(self._backlog.at_rest, partial(self._saved, digest)))
+            self._handle.checkpoint.keep(_PART, partial(self._backlog.at_rest, partial(self._saved, route, digest)))
         if self._handle.cluster:
             job = partial(_walk_elsewhere, zstandard.compress(pickle.dumps(plan)), self._room)
             self._handle.cluster.lend(self._backlog, lambda: job)
-        self._handle.outlook = partial(self._outlook, self.nodes, self._handle.seconds)
+        self._handle.outlook = partial(self._outlook, route, self.nodes, self._handle.seconds)
         self._plan = plan
 
     def _add(self, walked: Walked) -> None:
@@ -92,17 +94,17 @@ class TreeSearch:
             for layout in walked.layouts:
                 self._offer(layout)
 
-    def _saved(self, digest: bytes) -> _Saved:
+    def _saved(self, route: Route, digest: bytes) -> _Saved:
         branches = [branch.levels for branch in self._backlog.unfinished]
-        return _Saved(self._route, digest, self._seed, branches, self.nodes, 0 if self._offer else self.tilings)
+        return _Saved(route, digest, self._seed, branches, self.nodes, 0 if self._offer else self.tilings)
 
-    def _outlook(self, nodes_before: int, seconds_before: float) -> str:
+    def _outlook(self, route: Route, nodes_before: int, seconds_before: float) -> str:
         """What is left is the states that wait, each with the subtree that the estimate gives it."""
-        growth = np.array([0.0, *self._route.growth])
+        growth = np.array([0.0, *route.growth])
         if len(growth) == 1 or self.nodes == nodes_before:
             return f"{self.nodes:,} nodes"
         beneath = np.logaddexp.accumulate(growth[::-1])[::-1] - growth
-        waiting = np.zeros(self.problem.cells + 1)
+        waiting = np.zeros(len(route.order) + 1)
         for branch in self._backlog.unfinished:
             waiting[: len(branch.levels)] += branch.waiting
         left = float(waiting[: len(beneath)] @ np.exp(np.minimum(beneath, 600)))

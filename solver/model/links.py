@@ -9,6 +9,9 @@ from ...puzzles.frame import OUTSIDE
 from ...puzzles.primitives import Pairs
 from .lowering import Flags, Ints
 
+_TIGHT = 0.25
+"""Of all pairs of kinds, the share that go together."""
+
 
 class Link(NamedTuple):
     """A condition on the piece in each cell and the piece in its other, each of which is of some kind."""
@@ -27,6 +30,17 @@ class Link(NamedTuple):
         kinds = self.first[first], self.second[second]
         return np.asarray(np.equal(*kinds) if self.table is None else self.table[kinds], bool)
 
+    @property
+    def is_tight(self) -> bool:
+        """Whether one piece leaves the other little choice."""
+        return self.table is None or bool(self.table.mean() <= _TIGHT)
+
+    @property
+    def is_symmetry(self) -> bool:
+        """Whether it is tight, and leads from every cell back to that cell within four steps."""
+        twice = self.others[self.others]
+        return self.is_tight and OUTSIDE not in self.others and np.array_equal(twice[twice], np.arange(len(twice)))
+
     def reversed(self) -> "Link":
         """The same, seen from the other cell."""
         back, linked = np.full_like(self.others, OUTSIDE), np.flatnonzero(self.others != OUTSIDE)
@@ -40,10 +54,8 @@ def link_of(pairs: Pairs, numbers: Ints) -> Link:
         _numbered([*map(kinds.__getitem__, numbers.tolist()), None]) for kinds in pairs[1:3]
     )
     table = np.full((len(rows), len(columns)), pairs.banned)
-    listed = np.array([(rows[a], columns[b]) for a, b in pairs.listed if a in rows and b in columns], int).reshape(
-        -1, 2
-    )
-    table[listed[:, 0], listed[:, 1]] = not pairs.banned
+    listed = [(rows[a], columns[b]) for a, b in pairs.listed if a in rows and b in columns]
+    table[tuple(np.array(listed, int).reshape(-1, 2).T)] = not pairs.banned
     row, column = (_numbered([each.tobytes() for each in np.packbits(lines, axis=1)])[1] for lines in (table, table.T))
     merged = table[np.ix_(np.unique(row, return_index=True)[1], np.unique(column, return_index=True)[1])]
     return Link(pairs.others, row[first], column[second], merged)

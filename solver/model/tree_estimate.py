@@ -21,6 +21,8 @@ from .states import Children, Indices, Step, Words, extend, states_of
 from .sweep import Sweep
 from .visits import Visits
 
+SECONDS_A_NODE = 5e-9
+"""About what the compiled search takes."""
 _SAMPLE, _WIDE_SAMPLE = 192, 16_000
 _WORTH_WIDENING = log(5e6)
 """Nodes times pieces. So small a tree is gone through sooner than the compiled search is loaded."""
@@ -93,7 +95,17 @@ def orders(problem: Problem) -> Iterator[Ints]:
     corners = [(xs, ys), (xs.max() - xs, ys), (xs, ys.max() - ys), (xs.max() - xs, ys.max() - ys)]
     starts = corners[:1] if problem.question.survives_turning else corners
     for keys in chain.from_iterable(zip(*(_sort_keys(x, y) for x, y in starts))):
-        yield np.lexsort((*keys, ~hemmed_in, ~problem.pinned)).astype(np.int32)
+        yield _with_images(problem, np.lexsort((*keys, ~hemmed_in, ~problem.pinned))).astype(np.int32)
+
+
+def _with_images(problem: Problem, order: Indices) -> Indices:
+    """Under a symmetry each cell is followed by its images, which have next to no choice and use up tiles."""
+    if not (symmetries := [link.others for link in problem.pairs if link.is_symmetry]):
+        return order
+    earliest = order.argsort()
+    for images in symmetries * 3:
+        earliest = np.minimum(earliest, earliest[images])
+    return order[earliest[order].argsort(stable=True)]
 
 
 def _sort_keys(x: Indices, y: Indices) -> Iterator[tuple[NDArray[np.generic], ...]]:

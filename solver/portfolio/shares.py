@@ -22,8 +22,6 @@ _PROVABLE_SCORE = 25
 """In more cells than this, CP-SAT neither finds nor proves a top score."""
 _PROVABLE_OPTIMUM = 250
 """In more cells than this, it seldom improves on annealing and the counting bound."""
-_TIED = 0.25
-"""The share of all pairs of kinds that may stand in two linked cells."""
 
 
 def runners_for(question: Question, engine: str, search: SearchState, seed: int, jobs: int) -> list[Runner]:
@@ -79,7 +77,9 @@ def _all_engines(question: Question, search: SearchState, seed: int, jobs: int) 
 
 def _is_worth_sampling(problem: Problem) -> bool:
     """With further pairs to keep, a sample seldom gets far, and annealing is often done sooner."""
-    return ENGINES["backtrack"].takes(problem) and (not problem.pairs or problem.cells < 50)
+    is_limited = problem.tileset.total is not None
+    has_further_pairs = not all(is_limited and link.is_symmetry for link in problem.pairs)
+    return ENGINES["backtrack"].takes(problem) and (not has_further_pairs or problem.cells < 50)
 
 
 def _settled_by_the_sample(instance: Instance, search: SearchState) -> bool:
@@ -120,8 +120,8 @@ def _shares(instance: Instance) -> dict[str, float]:
 
 def _suits_wfc(instance: Instance) -> bool:
     """Annealing changes a cell at a time. So it is slow where one cell all but decides another, as in a symmetry."""
-    is_tied = any(link.table is not None and link.table.mean() <= _TIED for link in instance.problem.pairs)
-    return (is_tied or is_map(instance.question)) and ENGINES["wfc"].takes(instance.problem)
+    is_tight = any(link.is_tight for link in instance.problem.pairs)
+    return (is_tight or is_map(instance.question)) and ENGINES["wfc"].takes(instance.problem)
 
 
 def _unless_too_large(work: Work) -> Work:

@@ -36,7 +36,7 @@ def run_out(work):
 
 
 def plan_for(instance, batch):
-    route = msgspec.structs.replace(thorough_route(instance, up_to_turning=False), batch=batch)
+    route = msgspec.structs.replace(run_out(thorough_route(instance, up_to_turning=False))[1], batch=batch)
     return run_out(planning(instance.narrowed, route))[1]
 
 
@@ -131,6 +131,11 @@ def test_merging_gives_way_where_nothing_merges():
 def test_a_sample_that_nearly_fills_the_frame_tries_the_last_cells_again():
     question = tilewright.ask(tiles="macmahon")
     assert sum(Instance(question, seed).by_rows.tiling is not None for seed in range(8)) > 4
+
+
+def test_a_cell_is_followed_by_its_images():
+    problem = Problem(tilewright.ask(size="4x4", symmetry="quarter-turn"))
+    assert next(orders(problem)).tolist()[:8] == [0, 3, 12, 15, 1, 7, 8, 14]
 
 
 def test_a_long_search_says_how_long():

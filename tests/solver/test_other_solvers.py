@@ -108,7 +108,7 @@ def test_shifts_are_only_left_out_where_all_cells_are_alike(keys):
 
 
 def test_a_symmetry_is_left_to_propagation():
-    assert tilewright.solve(tiles="base*2", size="10x10", symmetry="half-turn", jobs=1).engine == "wfc"
+    assert tilewright.solve(tiles="base*2", size="8x8", symmetry="half-turn", no_loops="road", jobs=1).engine == "wfc"
 
 
 def test_a_hint_does_not_get_round_added_constraints(monkeypatch):
