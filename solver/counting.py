@@ -23,7 +23,6 @@ from .model.instance import Instance
 from .model.lowering import Ints
 from .model.narrowing import with_symmetry_broken
 from .model.search_state import NO_TILING, verified
-from .model.tree_estimate import SECONDS_A_NODE
 from .portfolio.deciding import Settings, refute_by_counting
 from .portfolio.engines import FRONTIER
 from .solving import finished, subject_of
@@ -35,7 +34,7 @@ DEFAULT_MEMORY_MB = 2048
 _BYTES_A_WALKED_CELL = 250
 _MERGING_SHARE = 16.0
 _WORTH_COMPILING, _NEVER = log(1e6), log(1e30)
-_SECONDS_TO_SET_OUT = 0.08
+_SECONDS_A_WALKED_NODE, _SECONDS_TO_SET_OUT = 5e-9, 0.08
 _TRIAL_SHARE, _LONGEST_TRIAL = 0.015, 0.25
 _WORTH_MERGING = 1.1
 """Partial tilings to a state."""
@@ -160,7 +159,7 @@ class _Counting(Finish):
         if log_nodes < _WORTH_COMPILING or self.instance.by_rows.vast or not (layer := merging.layer):
             return False
         # A sample that dies out early misses what lies beyond, but the layer knows its own paths.
-        walk = exp(min(_NEVER, max(log_nodes, log(1 + layer.paths)))) * SECONDS_A_NODE
+        walk = exp(min(_NEVER, max(log_nodes, log(1 + layer.paths)))) * _SECONDS_A_WALKED_NODE
         tried = spent > min(_TRIAL_SHARE * walk, _LONGEST_TRIAL) and layer.depth > min(frame.width, frame.height) + 1
         return spent > walk + _LONGEST_TRIAL or (tried and layer.paths < _WORTH_MERGING * layer.size)
 

@@ -1,10 +1,12 @@
 """The unit of work of a backtracking search."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..model.states import Words
+from ..model.tree_estimate import log_nodes_beneath
 from .descent import END, START, STOP
 
 
@@ -31,18 +33,27 @@ class Branch:
 
     @property
     def size(self) -> tuple[int, int]:
-        depth = int((self.waiting > 0).argmax())
-        return -depth, int(self.waiting[depth])
+        depth = self._heaviest_depth
+        return -depth, int(self.levels[depth, END] - self.levels[depth, STOP])
 
     def halves(self) -> "tuple[Branch, Branch] | None":
-        """The second takes half of the states that wait nearest to the root."""
+        """The second takes half of the states that wait at one depth: that where most of the work does."""
         if self.waiting.sum() < 2:
             return None
-        depth = -self.size[0]
+        depth = self._heaviest_depth
         middle = self.levels[depth, STOP] + self.waiting[depth] // 2
         first, second = self.levels.copy(), self.levels[: depth + 1].copy()
         first[depth, END] = second[depth, START] = second[depth, STOP] = middle
+        second[:depth, END] = second[:depth, STOP]
         return Branch(self.seed, first), Branch(self.seed, second)
+
+    @cached_property
+    def _heaviest_depth(self) -> int:
+        """The children of each batch show how the tree widens beneath it."""
+        batches, children = (self.levels[:, STOP] - self.levels[:, START])[:-1], self.levels[1:, END]
+        growth = np.append(0, np.log(children.clip(min=1) / batches).cumsum())
+        depths = np.flatnonzero(self.waiting)
+        return int(depths[(np.log(self.waiting[depths]) + log_nodes_beneath(growth)[depths]).argmax()])
 
     def shares_levels(self, other: "Branch") -> int:
         """The depth down to which both have the same children listed."""

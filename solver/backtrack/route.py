@@ -11,7 +11,7 @@ from ..model.instance import Instance
 from ..model.lowering import Ints
 from ..model.narrowing import with_symmetry_broken
 from ..model.problem import Problem
-from ..model.tree_estimate import SECONDS_A_NODE, TreeEstimate, orders, sample
+from ..model.tree_estimate import TreeEstimate, orders, sample
 
 _BATCH, _DIVING_BATCH = 1024, 32
 _MARKERS = 4
@@ -70,7 +70,7 @@ def thorough_route(instance: Instance, up_to_turning: bool) -> Generator[float, 
         rival = sample(_marked(instance, other)[0], order, instance.seed, size)
         if samples == 1 or rival.log_nodes < best.log_nodes - _NOISE / size**0.5:
             marker, best = other, rival
-        yield cost * SECONDS_A_NODE
+        yield 0.0  # So that it can be stopped. Its turn goes on until it has searched.
     growth = [] if best.growth is None else best.growth.tolist()
     budgeted = best.vast or best.log_nodes_without_budgets > best.log_nodes + _WORTH_BUDGETS
     return Route(best.order.tolist(), marker, budgeted, _BATCH, _cheap_depth(best), growth)

@@ -17,6 +17,7 @@ from ...runtime.wording import duration
 from ..model.instance import Instance
 from ..model.problem import Layout
 from ..model.states import Words
+from ..model.tree_estimate import log_nodes_beneath
 from .branch import Branch
 from .route import Route, thorough_route
 from .walker import SLICE, Plan, Walked, Walker, planning
@@ -103,7 +104,7 @@ class TreeSearch:
         growth = np.array([0.0, *route.growth])
         if len(growth) == 1 or self.nodes == nodes_before:
             return f"{self.nodes:,} nodes"
-        beneath = np.logaddexp.accumulate(growth[::-1])[::-1] - growth
+        beneath = log_nodes_beneath(growth)
         waiting = np.zeros(len(route.order) + 1)
         for branch in self._backlog.unfinished:
             waiting[: len(branch.levels)] += branch.waiting

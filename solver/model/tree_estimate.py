@@ -21,8 +21,6 @@ from .states import Children, Indices, Step, Words, extend, states_of
 from .sweep import Sweep
 from .visits import Visits
 
-SECONDS_A_NODE = 5e-9
-"""About what the compiled search takes."""
 _SAMPLE, _WIDE_SAMPLE = 192, 16_000
 _WORTH_WIDENING = log(5e6)
 """Nodes times pieces. So small a tree is gone through sooner than the compiled search is loaded."""
@@ -67,6 +65,11 @@ class TreeEstimate:
         if self.growth is None or self.pruning is None:
             return np.inf
         return float(np.logaddexp.reduce(self.growth + self.pruning))
+
+
+def log_nodes_beneath(growth: NDArray[np.float64]) -> NDArray[np.float64]:
+    """By depth, for one state and its descendants."""
+    return np.asarray(np.logaddexp.accumulate(growth[::-1])[::-1] - growth)
 
 
 def estimate_by_rows(problem: Problem, seed: int) -> TreeEstimate:
