@@ -22,6 +22,8 @@ COUNTS = {
     "MacMahon's 6x4": {"tiles": "macmahon"},
     "knots 6x6, connected": {"tiles": "knots", "size": "6x6", "connected": "strand"},
     "knots 8x8, connected": {"tiles": "knots", "size": "8x8", "connected": "strand"},
+    "knots 6x6, a path": {"tiles": "knots", "size": "6x6", "paths": "strand:0,0:5,5"},
+    "knots 5x5, region sizes": {"tiles": "knots", "size": "5x5", "region_size": "strand=6..9"},
     "knots 6x6, crossings apart": {"tiles": "knots", "size": "6x6", "apart": "crossing"},
     "knots 6x6, fill some": {"tiles": "knots", "size": "6x6", "fill": "some"},
 }

@@ -63,7 +63,7 @@ def enumerate_into(
     is_vast = instance.by_rows.vast
     route = diving_route(instance) if is_vast else (yield from thorough_route(instance, up_to_turning=False))
     plan = yield from planning(instance.narrowed, route)
-    walker = Walker(plan, room=min(_TILINGS_AT_ONCE, 1 + _CELLS_AT_ONCE // instance.problem.cells))
+    walker = Walker(plan, room=min(_TILINGS_AT_ONCE, 1 + _CELLS_AT_ONCE // instance.problem.cells), only_whole=True)
     branch: Branch | None = Branch.whole(instance.seed)
     while branch:
         walked, branch = walker.walk(branch, SLICE)

@@ -11,13 +11,15 @@ from ..model.sweep import Sweep
 from ..model.visits import Visits
 
 _CELLS_A_BAND, _SECONDS_A_CELL = 1000, 2e-5
+_ROWS = 6
+"""A few fields change places from row to row. After so many rows they are mostly back where they were."""
 
 
 def numbered_steps(sweep: Sweep, visits: Visits) -> Generator[float, None, tuple[list[Step], Indices]]:
-    """The different steps, and by depth which it is. They are made a *band* of two or more rows at a time."""
+    """The different steps, and by depth which it is. They are made a *band* of rows at a time."""
     frame, cells = visits.problem.frame, visits.problem.cells
-    row = min(frame.width, frame.height)
-    band = row * max(2, _CELLS_A_BAND // row)
+    shortest = _ROWS * min(frame.width, frame.height)
+    band = shortest * max(1, _CELLS_A_BAND // shortest)
     number, step_at, depth = dict[Step, int](), np.empty(cells, np.intp), 0
     while True:
         made = slice(depth, depth + band)

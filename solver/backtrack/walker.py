@@ -70,8 +70,11 @@ class Walked(NamedTuple):
 
 
 class Walker:
-    def __init__(self, plan: Plan, room: int) -> None:
-        """A walk stops once it has met `room` tilings. With no room, they are only counted."""
+    def __init__(self, plan: Plan, room: int, only_whole: bool = False) -> None:
+        """A walk stops once it has met `room` tilings. With no room, they are only counted.
+
+        With `only_whole` it keeps no fullest board, which on a large one takes as long as the search.
+        """
         self._plan, self.keeping, cells = plan, room > 0, len(plan.order)
         self._stack = Stack(
             levels=np.zeros((cells + 1, descent.LEVEL_COLUMNS), np.uint64),
@@ -83,6 +86,7 @@ class Walker:
             dice=np.zeros(1, np.uint64),
         )
         self._stack.levels[0, descent.SIZE], self._stack.states[0, :, :1] = 1, plan.start.view(np.uint64)
+        self._stack.tally[descent.DEEPEST] = cells if only_whole else 0
         self._last = Branch.whole(0)
 
     def walk(self, branch: Branch, effort: float) -> tuple[Walked, Branch | None]:
@@ -105,5 +109,6 @@ class Walker:
     def _layouts(self, boards: int, depth: int) -> Ints:
         plan = self._plan
         layouts = np.full((boards, len(plan.order)), plan.blank, np.int32)
-        layouts[:, plan.order[:depth]] = plan.pieces[self._stack.boards[:boards, :depth]]
+        if boards:
+            layouts[:, plan.order[:depth]] = plan.pieces[self._stack.boards[:boards, :depth]]
         return layouts

@@ -126,7 +126,9 @@ def _regions(before: Partition, shape: Shape, advance: Advance) -> _Regions:
         for one, other in zip(here, reversed(there)) if len(here) == len(there) else ():
             kept, lost = region[one], region[other]
             has_cycle |= kept == lost
-            region = {node: kept if each == lost else each for node, each in region.items()}
+            for node, each in region.items():
+                if each == lost:
+                    region[node] = kept
     number: dict[int, int] = {}
     frontier = [before.sides[at] for at in advance.keeps] + [shape.sides[side] for side in advance.opens]
     sides = tuple(tuple([number.setdefault(region[node], len(number)) for node in side]) for side in frontier)

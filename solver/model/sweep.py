@@ -57,20 +57,11 @@ class Sweep:
     def step(self, visit: Visit) -> Step:
         """Afterwards the layout is that of the children."""
         closed = tuple(map(self.open.pop, visit.earlier))
-        opened = self._opened(visit, closed)
+        for field in reversed(closed):  # So that a column keeps its field from row to row.
+            self._packing.free(field)
+        opened = tuple(map(self._packing.take, visit.context.later_bits))
         self.open.update(zip(visit.later, opened))
         return self._step(visit.context, closed, opened, self.words)
-
-    def _opened(self, visit: Visit, closed: tuple[Field, ...]) -> tuple[Field, ...]:
-        """A link that goes on takes over its field, so that a column keeps the same from row to row."""
-        going_on, taken_over = dict(visit.later), dict[int, Field | None]()
-        for (link, _), field in zip(visit.earlier, closed):
-            if link in going_on and link not in taken_over:
-                taken_over[link] = field
-            else:
-                self._packing.free(field)
-        ties = zip(visit.later, visit.context.later_bits)
-        return tuple([taken_over.pop(link, None) or self._packing.take(bits) for (link, _), bits in ties])
 
     def _new_step(self, context: Context, closed: tuple[Field, ...], opened: tuple[Field, ...], words: int) -> Step:
         keyed, lookups, most = self._lookups(context)

@@ -6,6 +6,7 @@ from functools import cache
 from random import Random
 
 import msgspec
+import numpy as np
 import pytest
 from generators import tiny_question
 
@@ -66,15 +67,21 @@ def test_a_tree_is_the_sum_of_its_branches_however_they_are_cut_and_whoever_walk
 
 @pytest.mark.parametrize(
     "keys",
-    [{}, {"size": "40x3"}, {"border": "wrap"}, {"pins": "1,20=crossing"}, {"apart": "crossing:diagonal"}],
+    [{}, {"size": "100x3"}, {"border": "wrap"}, {"pins": "1,50=crossing"}, {"apart": "crossing:diagonal"}],
 )
 def test_rows_that_repeat_get_the_steps_that_they_would_be_given_one_by_one(keys, monkeypatch):
     monkeypatch.setattr(numbering, "_CELLS_A_BAND", 1)
-    problem = Problem(tilewright.ask(**{"tiles": "knots", "size": "3x40"} | keys))
+    problem = Problem(tilewright.ask(**{"tiles": "knots", "size": "3x100"} | keys))
     visits, sweep = Visits(problem, next(orders(problem)), None), Sweep(problem, None)
     bands, (steps, step_at) = run_out(numbering.numbered_steps(Sweep(problem, None), visits))
     assert [steps[at] for at in step_at] == [sweep.step(visit) for visit in visits]
-    assert "apart" in keys or bands < 12
+    assert "apart" in keys or "border" in keys or bands < 12  # Of 17.
+
+
+def test_a_branch_is_halved_where_most_of_its_work_waits():
+    # Ten states had 1,000 children. So the one that waits beside them is worth 100, and 990 are worth more.
+    first, second = Branch(0, np.array([[0, 1, 1], [0, 10, 11], [0, 10, 1000]])).halves()
+    assert (first.waiting.tolist(), second.waiting.tolist()) == ([0, 1, 495], [0, 0, 495])
 
 
 def test_the_merging_of_large_layers_agrees_with_brute_force(monkeypatch):
