@@ -22,7 +22,8 @@ from .model.search_state import NO_TILING, verified
 from .portfolio.deciding import Settings, refute_by_counting
 from .portfolio.engines import ENGINES
 
-_TILINGS_AT_ONCE, _CELLS_AT_ONCE = 24, 10_000
+_TILINGS_AT_ONCE, _CELLS_AT_ONCE = 32, 10_000
+_TILINGS_AHEAD = 64
 
 
 def check_countable(question: Question) -> None:
@@ -79,8 +80,8 @@ class _Lister:
     def __init__(self, instance: Instance, engine: str, handle: Handle) -> None:
         self._handle, self._finish, self._exhausted = handle, Finish(), Event()
         self._work = enumerate_into(self._put, self._exhausted.set, instance, engine, self._finish)
-        self._batches: queue.Queue[Ints] = queue.Queue(maxsize=2)
-        self._found = 0
+        self._batches: queue.SimpleQueue[Ints] = queue.SimpleQueue()
+        self._found = self._read = 0
         self._failure: BaseException | None = None
 
     @property
@@ -94,7 +95,9 @@ class _Lister:
         try:
             while searcher.is_alive() or not self._batches.empty():
                 with suppress(queue.Empty):
-                    yield from self._batches.get(timeout=0.01)
+                    batch = self._batches.get(timeout=0.01)
+                    self._read += len(batch)
+                    yield from batch
         finally:
             self._finish.reached.set()
             searcher.join()
@@ -109,10 +112,9 @@ class _Lister:
 
     def _put(self, layouts: Ints) -> None:
         self._found += len(layouts)
-        while not self._finish.reached.is_set():
-            with suppress(queue.Full):
-                return self._batches.put(layouts, timeout=0.02)
-        return None
+        self._batches.put(layouts)
+        while self._found - self._read > _TILINGS_AHEAD and not self._finish.reached.is_set():
+            self._finish.reached.wait(0.005)
 
 
 class Tilings:

@@ -76,7 +76,7 @@ def _all_engines(question: Question, search: SearchState, seed: int, jobs: int) 
 
 
 def _is_worth_sampling(problem: Problem) -> bool:
-    """With further pairs to keep, a sample seldom gets far, and annealing is often done sooner."""
+    """With further pairs to keep, a sample seldom gets far. It does follow a symmetry, but so does a map, sooner."""
     is_limited = problem.tileset.total is not None
     has_further_pairs = not all(is_limited and link.is_symmetry for link in problem.pairs)
     return ENGINES["backtrack"].takes(problem) and (not has_further_pairs or problem.cells < 50)
