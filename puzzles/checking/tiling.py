@@ -1,7 +1,7 @@
 """A board beside its question, as the checks see it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,15 +56,8 @@ class Tiling:
 
     @cached_property
     def labels(self) -> Values:
-        """`labels[side, y, x]` is the number of the label lying there, worked out afresh from the upright tiles."""
-        upright = np.array([[self.number[label] for label in tile.edges] for tile in self.tileset.tiles])
-        images = np.array([self.number.get(self.tileset.mirror(label), NONE) for label in self.number])
-        lying = [
-            (images[upright][:, [0, 3, 2, 1]] if flipped else upright)[:, [(side - turns) % 4 for side in range(4)]]
-            for turns, flipped in self.tileset.orientations
-        ]
-        table = np.vstack([np.stack(lying, axis=1).reshape(-1, 4), [NONE] * 4]).astype(np.int32)
-        return table.T.take(self.board.grid, axis=1)
+        """`labels[side, y, x]` is the number of the label lying there."""
+        return _label_table(self.question).take(self.board.grid, axis=1)
 
     def regions(self, terrain: str) -> Regions:
         if terrain not in self._regions:
@@ -73,7 +66,8 @@ class Tiling:
 
     def beyond(self, values: Values, dx: int, dy: int) -> Values:
         """For each cell, the value of the cell one step away."""
-        moved = np.roll(values, (-dy, -dx), (0, 1))
+        moved = np.concatenate((values[dy:], values[:dy]))  # `np.roll` takes five times as long on a small board.
+        moved = np.concatenate((moved[:, dx:], moved[:, :dx]), axis=1) if dx else moved
         if dx and not self.question.wrap:
             moved[:, -(dx > 0)] = NONE
         if dy and not self.question.wrap:
@@ -86,8 +80,22 @@ class Tiling:
         return np.asarray(self.filled & faces_out & (self.labels[side] != self.number.get(label, NONE)), bool)
 
 
+@lru_cache(maxsize=1)
+def _label_table(question: Question) -> Values:
+    """By side and oriented tile, and last for an empty cell. It is worked out afresh from the upright tiles."""
+    tileset = question.tileset
+    number = {label: at for at, label in enumerate(tileset.labels)}
+    upright = np.array([[number[label] for label in tile.edges] for tile in tileset.tiles])
+    images = np.array([number.get(tileset.mirror(label), NONE) for label in number])
+    lying = [
+        (images[upright][:, [0, 3, 2, 1]] if flipped else upright)[:, [(side - turns) % 4 for side in range(4)]]
+        for turns, flipped in tileset.orientations
+    ]
+    return np.vstack([np.stack(lying, axis=1).reshape(-1, 4), [NONE] * 4]).astype(np.int32).T
+
+
 def cells(where: NDArray[np.bool_]) -> Iterator[str]:
     """The first of them, as `x,y`."""
-    if where.any():
+    if np.count_nonzero(where):
         y, x = divmod(int(where.argmax()), where.shape[1])
         yield f"{x},{y}"

@@ -18,7 +18,7 @@ from .constraints import add_constraints
 from .facts import add_facts
 from .hints import annealed
 from .objectives import score_of
-from .variables import StoppedError, Variables, model_size
+from .variables import StoppedError, Variables
 
 _SECONDS_TO_BUILD_A_BOOLEAN = 1e-5
 _SECONDS_A_DETERMINISTIC_UNIT = 2.0
@@ -62,7 +62,7 @@ def work(instance: Instance, search: SearchState, part: int, parts: int) -> Work
     is_hinted = instance.question.objective or instance.question.hint
     problem = instance.narrowed if is_hinted else with_symmetry_broken(instance.narrowed)[0]
     # Paid in advance, so that a large model is built only once the other engines have had their share.
-    yield model_size(problem) * _SECONDS_TO_BUILD_A_BOOLEAN
+    yield problem.choices * _SECONDS_TO_BUILD_A_BOOLEAN
     try:
         model = Model(problem, search.reached.is_set)
     except StoppedError:

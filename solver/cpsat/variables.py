@@ -19,14 +19,10 @@ class StoppedError(Exception):
     """The search ended while the model was being built."""
 
 
-def model_size(problem: Problem) -> int:
-    return int(problem.allowed.sum(axis=1) @ problem.classes.sizes)
-
-
 class Variables:
     def __init__(self, problem: Problem, stopped: Callable[[], bool] = bool, canonical: bool = False) -> None:
         """With `canonical`, a tiling fixes every helper variable too, so enumeration meets it once."""
-        MODEL_BOOLEANS.check(model_size(problem))
+        MODEL_BOOLEANS.check(problem.choices)
         self.problem, self.canonical = problem, canonical
         self.cp = cp_model.CpModel()
         self.false = self.cp.new_constant(0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...puzzles.checking.clausal.encoding import VERSION, encode
+from ...puzzles.checking.clausal.encoding import VERSION, check_covered, encode
 from ...puzzles.files.answers import load_answer
 from ...puzzles.files.asking import Puzzle, ask, is_saved_answer
 from ...puzzles.question import Question
@@ -31,6 +31,7 @@ def export_model(path: PathLike, puzzle: Puzzle = None, *, better_than: int | No
     if better_than is not None and not (question.objective and suffix == ".cnf"):
         raise InputError("better_than goes with an objective and a .cnf file")
     if better_than is None and question.objective and suffix == ".cnf":
+        check_covered(question)
         better_than = _bound_of(puzzle)
     check_writable(path)
     with replacing(path) as file:

@@ -72,6 +72,11 @@ class Problem:
         narrowed.allowed = allowed
         return narrowed
 
+    @property
+    def choices(self) -> int:
+        """Of a cell and a piece that may stand there."""
+        return int(self.allowed.sum(axis=1) @ self.classes.sizes)
+
     @cached_property
     def seams(self) -> list[Link]:
         """To the east and to the south."""

@@ -24,7 +24,7 @@ def runners_for_mismatches(instance: Instance, search: SearchState, jobs: int) -
         runners.insert(0, Runner(perfect, 0.5))
     else:
         runners.append(_waiting(perfect, _PERFECT_SHARE, _PERFECT_WAIT))
-    choices = 1 + int(problem.allowed.sum(axis=1) @ problem.classes.sizes)
+    choices = 1 + problem.choices
     if choices <= MODEL_BOOLEANS.most:
         [work] = cpsat.start(instance, search, 1)
         share, wait = min(1, _SMALL_MODEL / choices), _SECONDS_TO_WAIT_A_CHOICE * choices

@@ -23,7 +23,7 @@ def with_sat(shares: dict[str, float], instance: Instance) -> dict[str, float]:
     if is_rigid(question) and ENGINES["backtrack"].takes(problem):
         return {"sat": 1.0}  # Only learning from conflicts gets far with Wang tiles.
     is_plain = not (question.objective or problem.primitives[RegionSizes] or "wfc" in shares)
-    if is_plain and _choices(instance.narrowed) <= _TINY:
+    if is_plain and instance.narrowed.choices <= _TINY:
         return {"sat": 0.4} | shares
     return shares | {"sat": shares["cpsat"]}
 
@@ -32,8 +32,4 @@ def _has_few_clauses(problem: Problem) -> bool:
     has_counts = problem.least.any() or (problem.most < problem.cells).any()
     if any(problem.primitives[kind] and problem.cells > most for kind, most in _MOST_CELLS.items()):
         return False
-    return _choices(problem) <= (_WITH_COUNTS if has_counts else _WITHOUT_COUNTS)
-
-
-def _choices(problem: Problem) -> int:
-    return int(problem.allowed.sum(axis=1) @ problem.classes.sizes)
+    return problem.choices <= (_WITH_COUNTS if has_counts else _WITHOUT_COUNTS)

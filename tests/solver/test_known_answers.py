@@ -96,6 +96,12 @@ def test_macmahon_has_eight_times_the_published_13328_tilings():
     assert count(tiles="macmahon", time_limit=200).count.tilings == 106_624
 
 
+def test_strands_that_never_end_make_no_tree():
+    answer = tilewright.solve(tiles="knots", size="20x20", connected="strand", no_loops="strand")
+    assert (answer.status, answer.proof.kind) == ("impossible", "counting")
+    assert tilewright.verify(answer).checked
+
+
 def test_too_few_corner_tiles_are_named():
     answer = solve(size="4x4", counts=dict.fromkeys("BEIMNV", 0) | {"A": 3})
     assert answer.proof.text == "The corner cells number 4, but only 3 tiles can stand there."

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from ...rules.connected import Connected
+from ...rules.no_loops import NoLoops
 from ..ledger import Fact, Ledger
 from ..tiling import Tiling
 
@@ -14,3 +15,6 @@ def facts(rule: Connected, ledger: Ledger) -> Iterator[Fact]:
     text = f"a single {rule.terrain} region of n segments needs n - 1 pairs of contacts"
     terms = ledger.terms(lambda entry: sum(entry.spare_contacts(rule.terrain)))
     yield Fact(f"joins all {rule.terrain}", text, terms, -2)
+    if NoLoops(rule.terrain) in ledger.in_force(NoLoops) and ledger.fills_frame and ledger.always_joins(rule.terrain):
+        text = f"a single {rule.terrain} region of n segments has a loop if it has n pairs of contacts"
+        yield Fact(f"tree {rule.terrain}", text, terms, most=-2)
