@@ -85,7 +85,7 @@ def terms_in_words(terms: Terms, same_order: bool, strategies: Iterable[str]) ->
         f"Both sides have {tiles}, frame and border, and build one connected figure from {start}.",
         f"Greedy ({', '.join(strategies)}) {draws}, {closing}, and plays until {stop}.",
         f"The exact side {order}, and may always close regions.",
-        "A region at the frame's edge is open.",
+        "The frame wraps round, as a torus." if terms.question.wrap else "A region at the frame's edge is open.",
         *([objective.caveat] if objective and objective.caveat else []),
     ]
 

@@ -113,6 +113,7 @@ class Answer:
             engine=self.engine,
             seconds=round(self.seconds, 3),
             question=deepcopy(_stored(question)),
+            own_pins=None if question.own_pins is None else [str(pin) for pin in question.own_pins],
             placements=board.to_json(self.placements) if board else [],
             unused=board.unused() if board else {},
             added=self.added or None,

@@ -99,6 +99,8 @@ class Question:
     """The keys that the user left to their defaults."""
     hint: "Board | None" = None
     """Of the frame's size. The search starts from it; it is no part of what is asked, and is not saved."""
+    own_pins: tuple[Rule, ...] | None = None
+    """Where a start board has become pins: the others."""
 
     @cached_property
     def cells(self) -> int:

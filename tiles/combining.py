@@ -43,6 +43,7 @@ def add(first: TileSet, second: TileSet) -> TileSet:
         stated_points=_points_of_both(first, second),
         border=first.border or second.border,
         size=None,
+        pins=first.pins + tuple((cell, _called(text, called)) for cell, text in second.pins),
         patterns={**first.patterns, **second.patterns} if first.patterns and second.patterns else {},
         colours={**second.colours, **first.colours},
         doubtful=first.doubtful | {(called[name], side) for name, side in second.doubtful},
@@ -62,6 +63,12 @@ def _tiles_of_both(first: TileSet, second: TileSet) -> tuple[dict[str, Tile], di
             name = called[tile.name] = free_name(tile.name, tiles)
             tiles[name] = replace(tile, name=name)
     return tiles, called
+
+
+def _called(pin: str, called: Mapping[str, str]) -> str:
+    """A set's pin is `NAME` or `NAME:1`."""
+    name, colon, turns = (pin, "", "") if pin in called or ":" not in pin else pin.rpartition(":")
+    return called.get(name, name) + colon + turns
 
 
 def renamed(tileset: TileSet, labels: Mapping[str, str], colours: Mapping[str, str]) -> TileSet:

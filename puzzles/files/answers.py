@@ -22,6 +22,7 @@ from ..answer import Answer, Count, Proof, Status
 from ..proof_file import named_proof
 from ..question import Question
 from ..rules.order import Order
+from ..rules.pins import Pin
 from ..sets.stored import restored_set
 from .building import build_question
 from .keys import AllKeys
@@ -46,6 +47,7 @@ class _Document(msgspec.Struct):
     format: Literal[1]
     status: Status
     question: dict[str, Any]
+    own_pins: list[str] | None = None
     engine: str = ""
     seconds: float = 0.0
     placements: list[_Placed] = []
@@ -70,6 +72,8 @@ def load_answer(path: PathLike) -> Answer:
             question = _read_question(document.question)
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(f"not a saved answer of format {FORMAT}: {error}") from None
+        if document.own_pins is not None:
+            question = replace(question, own_pins=tuple(Pin.parse(document.own_pins, question)))
         origin = _origin(document.placements, question)
         board = _read_board(document.placements, question, origin)
     if board and document.unused not in (None, board.unused()):

@@ -28,6 +28,7 @@ def with_art(saved: TileSet, file: Path) -> TileSet:
         source = source_of(saved, file)
     except InputError:
         return without_art(saved)
+    source = replace(source, border=saved.border, start=saved.start, size=saved.size, pins=saved.pins)
     return source if stored_set(source) == stored_set(saved) else without_art(saved)
 
 

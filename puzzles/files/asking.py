@@ -17,8 +17,9 @@ from ...tiles.tileset import TileSet
 from ..question import Question
 from ..registry import OBJECTIVE_OPTIONS, SIGNS
 from ..restating import keys_of
+from ..rules.pins import Pin, with_start
 from ..sets.catalogue import find_puzzle
-from .building import build_question, named_set
+from .building import build_question, defaults_for, named_set
 from .keys import AllKeys
 
 Puzzle: TypeAlias = Question | PathLike | None
@@ -44,7 +45,7 @@ def ask(puzzle: Puzzle = None, **options: Any) -> Question:
         return puzzle
     if is_saved_answer(puzzle):
         saved = _saved_question(Path(puzzle))
-        return _question(_keys_again(saved, given), given, Path()) if given else saved
+        return _asked_again(saved, given) if given else saved
     if puzzle is None:
         return _question({}, given, Path())
     path = find_puzzle(puzzle)
@@ -62,11 +63,23 @@ def _saved_question(path: Path) -> Question:
     return replace(question, tileset=with_art(question.tileset, path))
 
 
+def _asked_again(saved: Question, given: Mapping[str, Any]) -> Question:
+    """Its start board stays, as pins, unless another is given."""
+    if saved.own_pins is None:
+        return _question(_keys_again(saved, given), given, Path())
+    question = _question(_keys_again(saved.without(Pin).with_rules(*saved.own_pins), given), given, Path())
+    own = set(saved.own_pins)
+    with located("start"):
+        return question if "start" in given else with_start(question, (p for p in saved.rules_of(Pin) if p not in own))
+
+
 def _keys_again(saved: Question, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Its set is read already, unless another is given or it is to be read in another way."""
+    """Less those that go with an objective or a reading of the set which is replaced."""
     keys = keys_of(saved)
     if given.keys() & SIGNS.keys():
-        keys = {key: value for key, value in keys.items() if key not in OBJECTIVE_OPTIONS}
+        defaults = defaults_for(saved)
+        implied = {key for key in ("fill", "use_all") if keys.get(key) == defaults.get(key)}
+        keys = {key: value for key, value in keys.items() if key not in {*OBJECTIVE_OPTIONS, *implied}}
     reading = set(Reading.__struct_fields__)
     if given.keys() & {"tiles", *reading}:
         return keys

@@ -20,7 +20,6 @@ from ...tiles.readers.board_picture import check_seams, read_board, recognise_bo
 from ...tiles.readers.tiled import SUFFIXES as TILED_SUFFIXES
 from ...tiles.tileset import TileSet
 from ..answer import Answer
-from ..question import Question
 from ..sets.catalogue import SetSource, load_set
 from .answers import load_answer
 from .art import by_pixels, is_described_by_xml, source_of, without_art
@@ -62,9 +61,20 @@ def _load(source: BoardSource, tileset: TileSet | None) -> Board:
                 return recognise_board(pixels, tileset)
             return read_board(pixels, COLOURS)
     assert not isinstance(source, Image.Image)
-    board, has_mismatches = (source, False) if isinstance(source, Board) else _board_of(source)
-    with naming(source), tolerated(has_mismatches):
-        return check_seams(_in_terms_of(board, tileset)) if tileset else _with_art(board, file)
+    if isinstance(source, Board):
+        return _in_its_set(source, tileset, None)
+    answer = _answer_with_a_board(source)
+    assert answer.board
+    with naming(source), tolerated(answer.matched_seams is not None):
+        board = _in_its_set(answer.board, tileset, file)
+    if not any(answer.origin):
+        return board
+    note = "a board starts at 0,0, which in this answer is the cell {},{}".format(*answer.origin)
+    return replace(board, tileset=replace(board.tileset, notes=(*board.tileset.notes, note)))
+
+
+def _in_its_set(board: Board, tileset: TileSet | None, file: Path | None) -> Board:
+    return check_seams(_in_terms_of(board, tileset)) if tileset else _with_art(board, file)
 
 
 def _read_file(path: Path, tileset: TileSet | None) -> Board | None:
@@ -82,12 +92,12 @@ def _read_file(path: Path, tileset: TileSet | None) -> Board | None:
     return logged_board(path, tileset) if mapped is None else mapped
 
 
-def question_behind(source: BoardSource) -> Question | None:
-    """What a board was made for, if it comes as an answer."""
-    with suppress(InputError):
+def saved_answer(source: BoardSource) -> Answer | None:
+    """If the board comes as a sound answer."""
+    with suppress(InputError, VerificationError):
         if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".json":
-            return load_answer(source).question
-    return source.question if isinstance(source, Answer) else None
+            return answer if (answer := load_answer(source)).board else None
+    return source if isinstance(source, Answer) else None
 
 
 def is_picture(source: BoardSource) -> bool:
@@ -101,15 +111,14 @@ def naming(source: object) -> AbstractContextManager[None]:
     return located(source) if isinstance(source, str | os.PathLike) else nullcontext()
 
 
-def _board_of(source: Answer | str | os.PathLike[str]) -> tuple[Board, bool]:
-    """And whether its question allows mismatches."""
+def _answer_with_a_board(source: Answer | str | os.PathLike[str]) -> Answer:
     try:
         answer = source if isinstance(source, Answer) else load_answer(source)
     except VerificationError as error:
         raise InputError(f"{source}: {error}") from None
     if not answer.board:
         raise InputError(f"{source}: the answer is {answer.status} and holds no board")
-    return answer.board, answer.matched_seams is not None
+    return answer
 
 
 def _in_terms_of(board: Board, tileset: TileSet) -> Board:

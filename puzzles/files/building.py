@@ -40,7 +40,7 @@ def build_question(keys: Keys, tileset: TileSet) -> Question:
     question = replace(question, objective=_with_options(_objective(keys, question), keys.objective_options()))
     if not frame:
         _refuse_for_any_size(question, given)
-    values = _defaults(question) | given
+    values = defaults_for(question) | given
     for kind in (kind for kind in RULES if values.get(kind.key) is not None and (frame or values[kind.key] != [])):
         with located(kind.key):
             if kind.needs_frame and not frame:
@@ -52,7 +52,7 @@ def build_question(keys: Keys, tileset: TileSet) -> Question:
         return with_pins(question, _own_pins(question))
 
 
-def _defaults(question: Question) -> dict[str, Any]:
+def defaults_for(question: Question) -> dict[str, Any]:
     tileset, frame, objective = question.tileset, question.frame, question.objective
     spares_tiles = bool(objective and objective.spares_tiles)
     if not frame:

@@ -1,7 +1,6 @@
 """The boards that a question names: the one that it starts from, and those beside it."""
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from math import isqrt
@@ -12,24 +11,22 @@ import numpy as np
 from PIL import Image
 
 from ...runtime.errors import InputError, find_name, located
-from ...runtime.schema import parse_size
 from ...tiles.board import Board
-from ...tiles.grid import EMPTY
+from ...tiles.grid import EMPTY, Cell
 from ...tiles.mismatches import tolerated
 from ...tiles.placement import Placement
 from ...tiles.reading import Reading
 from ...tiles.tile import SIDES, opposite
 from ...tiles.tileset import TileSet
 from ..answer import Answer
-from ..frame import Frame
 from ..objectives.mismatches import FewestMismatches
 from ..question import Question
-from ..rules.border import Border
-from ..rules.pins import pins_of, with_pins
+from ..rules.pins import pins_of, with_start
 from ..sets.catalogue import read_again
-from ..values import Words, parse_cell
-from .boards import BoardSource, is_picture, load_board, question_behind
-from .building import build_question, named_set, own_border
+from ..values import parse_cell
+from .boards import BoardSource, is_picture, load_board, naming, saved_answer
+from .building import build_question, named_set
+from .erasing import erased, in_its_own_frame
 from .hints import with_hint
 from .keys import Keys
 
@@ -55,22 +52,36 @@ def _question(keys: Keys, folder_of: Callable[[str], Path], hint: BoardSource | 
     else:
         tileset = named_set(keys, folder_of("tiles"))
     with located("beside"):
-        rows = {
-            SIDES[side]: each if isinstance(each, list) else _touching(side, load_board(each, tileset))
-            for side, each in beside.items()
-        }
+        loaded = {side: load_board(each, tileset) for side, each in beside.items() if not isinstance(each, list)}
+        rows = {SIDES[side]: _touching(side, loaded[side]) if side in loaded else each for side, each in beside.items()}
     if spared := {each.resolve() for each in beside.values() if isinstance(each, Path)}:
         tileset = replace(tileset, files=tileset.files | spared)
+    for board in loaded.values():
+        tileset = _with_notes(tileset, board.tileset.notes)
     keys = msgspec.structs.replace(keys, beside=rows or None)
-    if start is None:
-        return build_question(keys, tileset)
-    with located("start"):
-        board = _start_board(keys, start, tileset)
+    return build_question(keys, tileset) if start is None else _question_from(start, keys, tileset)
+
+
+def _question_from(start: BoardSource, keys: Keys, tileset: TileSet) -> Question:
+    earlier = saved_answer(start)
+    with located("start"), naming(start if earlier else None):
+        board = _start_board(keys, replace(earlier, origin=(0, 0)) if earlier else start, tileset)
+    notes: tuple[str, ...] = ()
     if keys.erase and keys.size is None and keys.shape is None:
-        keys = _in_its_own_frame(keys, board, question_behind(start))
-    question = build_question(keys, tileset)
+        keys, notes = in_its_own_frame(keys, board, earlier.question if earlier else None)
+    question = build_question(keys, _with_notes(tileset, (*board.tileset.notes, *notes)))
     with located("start"):
-        return _with_start(question, keys, board)
+        if earlier and not (earlier.question.frame or question.frame) and keys.start_at is None:
+            corner = earlier.origin  # A figure of any shape stays where it is.
+        else:
+            board, corner = _positioned(board, question, keys)
+        pins = pins_of(erased(board, keys.erase, earlier.origin if earlier else (0, 0)), *corner)
+        return with_start(question, pins)
+
+
+def _with_notes(tileset: TileSet, notes: tuple[str, ...]) -> TileSet:
+    notes = tuple(dict.fromkeys((*tileset.notes, *notes)))
+    return tileset if notes == tileset.notes else replace(tileset, notes=notes)
 
 
 def _board_source(value: object, folder: Path) -> BoardSource:
@@ -85,7 +96,8 @@ def _start_board(keys: Keys, source: BoardSource, tileset: TileSet) -> Board:
     return load_board(source, tileset)
 
 
-def _with_start(question: Question, keys: Keys, board: Board) -> Question:
+def _positioned(board: Board, question: Question, keys: Keys) -> tuple[Board, Cell]:
+    """The part of the board that is laid, and the cell of its top left corner."""
     frame = question.frame
     # Without a frame, it is centred in a square that would hold the tiles.
     width, height = (frame.width, frame.height) if frame else (isqrt(question.cells) + 2,) * 2
@@ -96,41 +108,7 @@ def _with_start(question: Question, keys: Keys, board: Board) -> Question:
     centred = max(0, width - board.width) // 2, max(0, height - board.height) // 2
     if len(board) == 1 and keys.start == next(iter(board)).tile:
         centred = width // 2, height // 2
-    left, top = centred if keys.start_at is None else parse_cell(keys.start_at)
-    pins = pins_of(_erased(board, keys.erase), left, top)
-    return with_pins(replace(question, tileset=replace(question.tileset, notes=board.tileset.notes)), pins)
-
-
-def _in_its_own_frame(keys: Keys, board: Board, asked: Question | None) -> Keys:
-    """The frame and border that the board was made for or, if it does not say, its grid and its set's border."""
-    frame = (asked and asked.frame) or Frame.rectangle(board.width, board.height, board.wrap)
-    keys = msgspec.structs.replace(keys, **{"size" if frame.is_rectangle else "shape": str(frame)})
-    if "border" in keys.rule_values():
-        return keys
-    label = asked.border if asked and asked.frame else own_border(board.tileset, frame)
-    if frame.wrap or label is None or not _shows_only(label, board, frame):
-        return msgspec.structs.replace(keys, border="wrap" if frame.wrap else "open")
-    return msgspec.structs.replace(keys, border=Border.value_of([Border(label)], Question(board.tileset, frame)))
-
-
-def _shows_only(label: str, board: Board, frame: Frame) -> bool:
-    numbers = board.grid[frame.mask]
-    outermost = [set(numbers[frame.facing_out(side)].tolist()) - {EMPTY} for side in range(4)]
-    return all(outermost[side] <= board.tileset.showing(side, label) for side in range(4))
-
-
-def _erased(board: Board, blocks: Words) -> Board:
-    grid = board.grid.copy()
-    for block in filter(str.strip, blocks.split(";")) if isinstance(blocks, str) else blocks:
-        if not (match := re.fullmatch(r"([^,]*,[^,]*)(?:,(.*))?", block)):
-            raise InputError(f"erase: {block!r} is not a cell and a size, such as 4,4,8x6")
-        (x, y), (width, height) = parse_cell(match[1]), parse_size(match[2] or "1x1")
-        if x + width > board.width or y + height > board.height:
-            raise InputError(
-                f"erase: {block} reaches beyond the {board.width}x{board.height} board; x and y count from 0"
-            )
-        grid[y : y + height, x : x + width] = EMPTY
-    return replace(board, grid=grid)
+    return board, centred if keys.start_at is None else parse_cell(keys.start_at, signed=not frame)
 
 
 def _neighbours(value: object, folder: Path) -> dict[int, BoardSource | list[str]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ...runtime.errors import InputError, find_name
@@ -99,6 +99,11 @@ def with_pins(question: Question, pins: Iterable[Pin]) -> Question:
                 raise InputError(f"{other} and {pin} contradict each other")
             seen[place] = min(pin, other, key=lambda each: len(each.oriented(question)))
     return question.without(Pin).with_rules(*seen.values())
+
+
+def with_start(question: Question, pins: Iterable[Pin]) -> Question:
+    """With the pins that a start board has become."""
+    return replace(with_pins(question, pins), own_pins=tuple(question.rules_of(Pin)))
 
 
 def _parse_pin(text: str, question: Question) -> Pin:

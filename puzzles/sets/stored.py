@@ -8,10 +8,11 @@ import msgspec
 from ...runtime.errors import InputError, VerificationError
 from ...tiles.borders import Borders, borders_of
 from ...tiles.fit import Pair, both_ways
-from ...tiles.orientation import Orientation
+from ...tiles.naming import find_oriented
+from ...tiles.orientation import UPRIGHT, Orientation
 from ...tiles.plan import Feature, plan_of, segments_of
 from ...tiles.points import Scoring
-from ...tiles.reading import NonNegative, Reading
+from ...tiles.reading import NonNegative, Positive, Reading
 from ...tiles.symmetry import LETTERS, parse_symmetry
 from ...tiles.tile import Tile
 from ...tiles.tileset import TileSet
@@ -36,6 +37,10 @@ class _Set(msgspec.Struct, omit_defaults=True):
     banned: tuple[Pair, ...] = ()
     mirrors: tuple[Pair, ...] = ()
     points: dict[str, Scoring] | None = None
+    border: str | None = None
+    start: str | None = None
+    size: tuple[Positive, Positive] | None = None
+    pins: tuple[tuple[NonNegative, str], ...] = ()
 
 
 def changed_counts(tileset: TileSet) -> dict[str, int | None]:
@@ -68,11 +73,17 @@ def stored_set(tileset: TileSet) -> dict[str, Any] | None:
         tuple(sorted(pair for pair in each if pair[0] <= pair[1]))
         for each in (tileset.fits, tileset.banned, tileset.mirrors.items())
     )
+    pins = tuple((cell, _by_its_tile(text, tileset)) for cell, text in tileset.pins)
     points = None if tileset.stated_points is None else dict(tileset.stated_points)
-    stored: dict[str, Any] = msgspec.to_builtins(
-        _Set(tiles, dict(tileset.partners), tileset.turning, tileset.flips, fits, banned, mirrors, points)
-    )
+    logic = tiles, dict(tileset.partners), tileset.turning, tileset.flips, fits, banned, mirrors, points
+    stored: dict[str, Any] = msgspec.to_builtins(_Set(*logic, tileset.border, tileset.start, tileset.size, pins))
     return stored
+
+
+def _by_its_tile(pin: str, tileset: TileSet) -> str:
+    """The set's other names for a tile are not stored."""
+    name, orientation = find_oriented(tileset, pin)
+    return f"{name}:{orientation or UPRIGHT}"
 
 
 def _plan(tile: Tile, borders: Borders) -> list[str] | None:
@@ -103,6 +114,10 @@ def restored_set(name: str, reading: Reading, stored: object) -> TileSet:
         banned=both_ways(held.banned),
         mirrors=dict(both_ways(held.mirrors)),
         stated_points=held.points,
+        border=held.border,
+        start=held.start,
+        size=held.size,
+        pins=held.pins,
         odds={tile.name: tile.weight for tile in held.tiles if tile.weight is not None},
         reading=reading,
     )

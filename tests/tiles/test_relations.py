@@ -151,4 +151,4 @@ def test_a_symmetric_picture_with_lopsided_edges_is_read_back(tmp_path):
     answer = tw.solve(tiles=tiles, size="5x4", border="open")
     board = tw.load_board(answer.board.picture(), tiles)
     assert tw.solve(tiles=tiles, size="5x4", border="open", start=board).status == "solved"
-    assert "does not show how cells" in board.tileset.notes[-1]
+    assert "does not show just what lies on cells" in board.tileset.notes[-1]

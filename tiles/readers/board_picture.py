@@ -12,7 +12,7 @@ from ...runtime.limits import CELLS, TILE_TYPES
 from ...runtime.wording import listed
 from ..board import Board
 from ..drawing.art import art_size, oriented_art
-from ..grid import EMPTY, Cell, Grid
+from ..grid import EMPTY, Cell, Grid, step
 from ..mismatches import are_tolerated, mismatched_seams
 from ..pictures import CLEAR, MARK, Pixels, turned
 from ..pixels.exact import has_corner_marks
@@ -71,7 +71,7 @@ def recognise_board(pixels: Pixels, tileset: TileSet) -> Board:
         for (x, y), number in chosen.items():
             grid[y, x] = number
         cells = listed((f"{x},{y}" for x, y in unsure), 4, "; ")
-        note = f"the picture does not show how cells {cells} lie, so they are read in a way that matches"
+        note = f"the picture does not show just what lies on cells {cells}, so they are read in a way that matches"
         tileset = replace(tileset, notes=(*tileset.notes, note))
     return check_seams(Board(tileset, grid))
 
@@ -143,10 +143,10 @@ def _check_not_empty(tiles: Sized) -> None:
 
 
 def check_seams(board: Board) -> Board:
-    if are_tolerated() or not (seams := mismatched_seams(board.tileset, board.grid, wrap=False)):
+    if are_tolerated() or not (seams := mismatched_seams(board.tileset, board.grid, board.wrap)):
         return board
     x, y, side = seams[0]
-    across, down = STEPS[side]
-    here, there = (board.tileset.oriented[number] for number in board.grid[[y, y + down], [x, x + across]])
+    xs, ys = zip((x, y), step((x, y), STEPS[side], (board.width, board.height)))
+    here, there = (board.tileset.oriented[number] for number in board.grid[ys, xs])
     sides = f"{here} shows {here.edges[side]}, and {there} shows {there.edges[opposite(side)]}"
     raise InputError(f"the {SIDES[side]} side of cell {x},{y} does not match the tile beside it: {sides}")
