@@ -16,6 +16,8 @@ from time import perf_counter
 from features import FEATURES, Job, prepare
 from PIL import Image
 
+from tilewright import Answer
+
 MEASURED = """
 import resource, subprocess, sys
 code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -35,21 +37,24 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def measured(job: Job) -> str:
-    # The library goes first, so that no process has to compile.
-    library = seconds(job.call)
+    results = []
+    library = seconds(lambda: results.append(job.call()))
+    is_unproved = isinstance(last := results[-1], Answer) and last.status == "solved" and last.value is not None
     command = [sys.executable, "-c", MEASURED, sys.executable, "-m", "tilewright", *job.words()]
     runs: list[bytes] = []
     process = seconds(lambda: runs.append(subprocess.check_output(command)))
     code, megabytes = map(int, runs[-1].split())
     if code not in REMARKS:
         raise SystemExit(f"tilewright {' '.join(job.words())} ended with {code}")
-    return f"{process:.2f} ({library:.3f}), {megabytes} MB{REMARKS[code]}"
+    remark = f", {last.value} with a bound of {last.bound}" if is_unproved else REMARKS[code]
+    return f"{process:.2f} ({library:.3f}), {megabytes} MB{remark}"
 
 
 def time_features(words: list[str]) -> None:
     print("| Feature | Sizes | Small | Large |\n|---|---|---|---|")
     for name, (job_of, *sizes) in FEATURES.items():
         if not words or any(word in name for word in words):
+            job_of(sizes[0]).call()  # So that nothing has to be compiled.
             figures = " | ".join(measured(job_of(size)) for size in sizes)
             print(f"| {name} | {', '.join(map(str, sizes))} | {figures} |", flush=True)
     pillow = seconds(lambda: Image.open("board-100x100.png").save("out.png"))

@@ -110,6 +110,7 @@ FEATURES = {
     "`--connected`, limited tiles": (partial(base, connected="road", border="open"), "6x6", "19x19"),
     "`--maximize largest:city`": (partial(base, border="open", maximize="largest:city"), *FRAMES),
     "`--maximize closed:city`": (partial(base, border="open", maximize="closed:city"), *FRAMES),
+    "`--maximize largest:road`": (partial(base, border="open", maximize="largest:road"), *FRAMES),
     "`--maximize tiles`": (partial(base, maximize="tiles"), *FRAMES),
     "`--minimize added`": (partial(base, minimize="added"), *FRAMES),
     "`--minimize open-sides`": (partial(base, minimize="open-sides"), *FRAMES),
@@ -143,7 +144,8 @@ FEATURES = {
     "`count`": (knots, "10x10", "10x100"),
     "`count --distinct`": (partial(knots, distinct=True), "6x6", "6x60"),
     "`count --fill some`": (partial(knots, fill="some"), "5x5", "5x50"),
-    "`count`, pieces": (lambda seed: count(tiles=f"random:7x7:labels=6:seed={seed}"), 1, 2),
+    "`count`, pieces": (lambda size: count(tiles=f"random:{size}:labels=6:seed=2"), "6x6", "7x7"),
+    "`count --path`": (lambda size: knots(size, paths="strand:0,0:4,4"), "5x5", "5x50"),
     "`--prove`": (
         lambda size: solve(tiles="jeandel-rao", size=size, border="wrap", prove=True, output=f"proved-{size}.json"),
         "4x4",
