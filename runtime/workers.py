@@ -1,19 +1,13 @@
 """Sharing many games out over processes or a cluster, so that the results do not depend on how."""
 
-import multiprocessing
-import os
-import pickle
-import signal
-import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from multiprocessing import connection
 from time import perf_counter
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 import zstandard
 
@@ -22,6 +16,7 @@ from .checkpoint import packed, unpacked
 from .cluster import Cluster
 from .errors import TilewrightError
 from .handle import Handle
+from .processes import can_be_sent, local_pool, start_method
 
 Result = TypeVar("Result")
 Job: TypeAlias = Callable[[range, threading.Event | None], Result]
@@ -31,7 +26,6 @@ OnGames: TypeAlias = Callable[[int, int], None] | None
 
 _PART = "games"
 _SECONDS_A_CHUNK, _SECONDS_TO_WAIT = 0.25, 0.05
-_MOST_WORKERS_ON_WINDOWS = 61
 
 
 def run_games(
@@ -45,14 +39,14 @@ def run_games(
     try:
         if handle.cluster:
             run.on(handle.cluster)
-        elif (cores := min(cores, len(seeds))) > 1 and _can_be_sent(job):
+        elif (cores := min(cores, len(seeds))) > 1 and can_be_sent(job):
             run.in_local_processes(cores)
         else:
             run.in_this_process()
     except KeyboardInterrupt:
         handle.cancel.set()
     if not run.finished and handle.left:
-        advice = ' (a script must start a batch under `if __name__ == "__main__":`)' * (_start_method() != "fork")
+        advice = ' (a script must start a batch under `if __name__ == "__main__":`)' * (start_method() != "fork")
         raise TilewrightError(f"a worker process died before any game was finished{advice}")
     return run.in_order()
 
@@ -107,8 +101,8 @@ class _Run(Generic[Result]):
         before = -1
         while before < self.finished < len(self._seeds) and self._handle.left:
             before = self.finished
-            with _local_pool(cores, self._handle.cancel) as pool:
-                self.on(Cluster(pool.submit, lambda: cores))
+            with local_pool(cores, self._handle.cancel) as submit:
+                self.on(Cluster(submit, lambda: cores))
 
     def on(self, cluster: Cluster) -> None:
         backlog = self._backlog()
@@ -133,48 +127,3 @@ class _Run(Generic[Result]):
             self._saved.append((chunk.start, chunk.stop, zstandard.compress(packed(result))))
         if self._progress:
             self._progress(self.finished, len(self._seeds))
-
-
-def _start_method() -> str:
-    """Unless the program has chosen, Linux forks: the other methods run a script's main module again."""
-    return multiprocessing.get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else "spawn")
-
-
-def _can_be_sent(job: object) -> bool:
-    """A lambda as a strategy cannot reach another process, and a notebook's function only reaches a forked one."""
-    try:
-        sent = pickle.dumps(job)
-    except (pickle.PicklingError, AttributeError, TypeError):
-        return False
-    return _start_method() == "fork" or hasattr(sys.modules["__main__"], "__file__") or b"__main__" not in sent
-
-
-@contextmanager
-def _local_pool(count: int, cancel: threading.Event) -> Iterator[Executor]:
-    if getattr(multiprocessing.current_process(), "_inheriting", False):
-        sys.exit(1)  # This is a worker, running a script that has no guard. Its parent will say so.
-    count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
-    context = multiprocessing.get_context(_start_method())
-    stopped, stop = multiprocessing.Pipe(duplex=False)
-    with stopped, stop, ProcessPoolExecutor(count, context, _start_worker, (stopped,)) as pool:
-        finished = False
-        try:
-            yield pool
-            finished = not cancel.is_set()
-        finally:
-            if not finished:
-                stop.send(None)  # Shutting down would wait for the games under way.
-
-
-def _start_worker(stopped: Any) -> None:
-    """A worker leaves Ctrl-C to its parent, and ends as soon as that says so or is gone."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    parent = multiprocessing.parent_process()
-    assert parent
-
-    def watch() -> None:
-        connection.wait([stopped, parent.sentinel])
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import tilewright as tw
-from tilewright.runtime import workers
+from tilewright.runtime import processes
 
 STRATEGIES = """
 import os
@@ -89,9 +89,9 @@ def test_windows_gets_no_more_workers_than_it_takes(monkeypatch):
     def pool(count, *_):
         raise OverflowError(count)
 
-    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
+    monkeypatch.setattr(processes, "ProcessPoolExecutor", pool)
     monkeypatch.setattr(sys, "platform", "win32")
-    with pytest.raises(OverflowError, match="61"), workers._local_pool(64, threading.Event()):
+    with pytest.raises(OverflowError, match="61"), processes.local_pool(64, threading.Event()):
         pass
 
 
