@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..placement.engine.rulebook import rulebook
+from ..placement.engine.rulebook import rulebook_for_fits
 from ..placement.engine.table import new_table
 from ..placement.openings import Opening, openings_of
 from ..placement.placing import copies_left
@@ -13,7 +13,6 @@ from ..placement.position import Position
 from ..puzzles.answer import Answer
 from ..puzzles.checking.tiling import Tiling
 from ..puzzles.question import Question
-from ..puzzles.rules.apart import Apart
 from ..puzzles.rules.order import Order
 from ..puzzles.rules.pins import TilePin
 from ..runtime.handle import Handle
@@ -130,8 +129,7 @@ class _Prober:
         """The last tiling that was seen to reach it."""
         self._counts_tiles = bool(question.objective and question.objective.counts_tiles)
         self._methods = self._suitable_methods()
-        book = rulebook(question.tileset, question.frame, question.border, question.rules_of(Apart))
-        self._book = book._replace(has_regions=False)
+        self._book = rulebook_for_fits(question.tileset, question)
 
     def holds(self, moves: Sequence[Placement], seconds: float) -> bool | None:
         """None if that is not decided in a time that grows with `seconds`."""

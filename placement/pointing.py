@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from ..puzzles.pinned import pinned_board, pinned_origin
 from ..puzzles.question import Question
-from ..puzzles.rules.apart import Apart
 from ..tiles.board import Board
 from ..tiles.claims import Claim, claims_of, region_points
 from ..tiles.grid import EMPTY, Cell, step
 from ..tiles.placement import Placement
 from ..tiles.tile import DIAGONALS, STEPS, OrientedTile
-from .engine.rulebook import Rulebook, rulebook
+from .engine.rulebook import Rulebook, rulebook_for_fits
 from .engine.table import NONE, add_spot, cell_at, new_table
 from .openings import Opening, openings_of
 from .placing import copies_left
@@ -94,10 +93,7 @@ class Survey:
 
     @cached_property
     def _book(self) -> Rulebook:
-        """It keeps no regions, which would need every seam to fit."""
-        question = self.question
-        book = rulebook(self.board.tileset, question.frame, question.border, question.rules_of(Apart))
-        return book._replace(has_regions=False)
+        return rulebook_for_fits(self.board.tileset, self.question)
 
     @cached_property
     def _building_claims(self) -> list[Claim]:

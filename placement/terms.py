@@ -8,6 +8,7 @@ from typing import Any
 from ..puzzles.checking.tiling import Tiling
 from ..puzzles.files.asking import ask
 from ..puzzles.frame import Frame
+from ..puzzles.pinned import pinned_tiles
 from ..puzzles.question import Question, Rule
 from ..puzzles.registry import ALWAYS
 from ..puzzles.restating import stated_keys
@@ -194,7 +195,7 @@ def with_start_tile(question: Question, name: str | None) -> Question:
 def terms_of(question: Question) -> Terms:
     """The game that plays by a question's rules. What greedy play cannot promise to keep is refused."""
     frame, pins = question.fixed_frame(), question.rules_of(Pin)
-    start = [Placement(p.x, p.y, p.tile, *p.orientation) for p in question.rules_of(TilePin) if p.orientation]
+    start = pinned_tiles(question)
     beyond_greedy: dict[str, object] = {
         **{rule.demand(question) or rule.key: True for rule in question.rules if not is_honoured(rule)},
         "minimize": question.objective and question.objective.sign < 0,

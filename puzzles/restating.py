@@ -43,6 +43,10 @@ def stated_keys(question: Question) -> dict[str, Any]:
     )
 
 
+def implies_use_all(question: Question) -> bool:
+    return not question.frame and not (question.objective and question.objective.spares_tiles)
+
+
 def restated(question: Question) -> str:
     """
     >>> import tilewright
@@ -56,7 +60,7 @@ def restated(question: Question) -> str:
         keys["shape"] = f"{question.cells:,} cells in {question.frame.width}x{question.frame.height}"
     if question.hint:
         keys["hint"] = f"of {counted(len(question.hint), 'tile')}"
-    if not question.frame and not (question.objective and question.objective.spares_tiles):
+    if implies_use_all(question):
         keys.pop("use_all", None)
     return in_words(keys, question.assumed)
 

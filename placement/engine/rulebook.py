@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...puzzles.frame import Frame
+from ...puzzles.question import Question
 from ...puzzles.rules.apart import Apart
 from ...runtime.limits import GAME_LABELS
 from ...runtime.portable import Numbers, Record, column, records
@@ -82,6 +83,11 @@ def rulebook(tileset: TileSet, frame: Frame | None, border: str | None, apart: S
         bool(frame and frame.wrap),
         tileset.has_segments,
     )
+
+
+def rulebook_for_fits(tileset: TileSet, question: Question) -> Rulebook:
+    """It keeps no regions, which take time and would need every seam to fit."""
+    return rulebook(tileset, question.frame, question.border, question.rules_of(Apart))._replace(has_regions=False)
 
 
 def _fits(tileset: TileSet, demands: dict[frozenset[str], int]) -> Numbers:

@@ -1,10 +1,8 @@
 """`erase`: freeing some cells of a board, to fill them again in the frame that it was made for."""
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
 from msgspec import structs
 
 from ...runtime.errors import InputError
@@ -51,15 +49,12 @@ def in_its_own_frame(keys: Keys, board: Board, asked: Question | None) -> tuple[
     label = asked.border if asked else own_border(board.tileset, frame)
     if frame.wrap or label is None:
         return structs.replace(keys, border="wrap" if frame.wrap else "open"), ()
-    if not _keeps_border(board, frame, label, beside):
+    border = Border(label, frozenset(map(SIDES.index, beside)))
+    if not _keeps(border, board, frame):
         return structs.replace(keys, border="open"), (f"the board breaks the border {label}, so it is left open",)
-    return structs.replace(keys, border=Border.value_of([Border(label)], Question(board.tileset, frame))), ()
+    return structs.replace(keys, border=Border.value_of([border], Question(board.tileset, frame))), ()
 
 
-def _keeps_border(board: Board, frame: Frame, label: str, continued: Collection[str]) -> bool:
-    numbers = board.grid[frame.mask]
-    for side, name in enumerate(SIDES):
-        cells = np.setdiff1d(frame.facing_out(side), frame.along(side) if name in continued else [])
-        if not set(numbers[cells].tolist()) <= {EMPTY, *board.tileset.showing(side, label)}:
-            return False
-    return True
+def _keeps(border: Border, board: Board, frame: Frame) -> bool:
+    numbers, demands = board.grid[frame.mask], border.lower(Question(board.tileset, frame))
+    return all(set(numbers[each.cells].tolist()) <= {EMPTY, *each.oriented} for each in demands)

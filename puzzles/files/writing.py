@@ -10,7 +10,7 @@ import tomli_w
 from ...runtime.arguments import type_checked
 from ..question import Question
 from ..registry import RULES
-from ..restating import keys_of
+from ..restating import implies_use_all, keys_of
 
 _LONGEST_COMMAND = 2_000
 _OPTIONS = {kind.key: kind.options for kind in RULES if kind.options is not None}
@@ -21,8 +21,8 @@ _FLAGS_WITHOUT_OPPOSITE = ("trust_reading", "learn")
 def question_keys(question: Question) -> dict[str, Any]:
     """The keywords with which `ask` gives this question again. A start board has become pins."""
     keys = {key: value for key, value in keys_of(question).items() if key == "size" or key not in question.assumed}
-    if not question.frame and not (question.objective and question.objective.spares_tiles):
-        keys.pop("use_all", None)  # It goes without saying.
+    if implies_use_all(question):
+        keys.pop("use_all", None)
     return keys
 
 

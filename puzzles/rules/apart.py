@@ -30,13 +30,12 @@ class Apart(Rule):
 
     @classmethod
     def choices(cls, tileset: "TileSet") -> list[str]:
-        kinds = ["type", *sorted({kind for tile in tileset.tiles for kind in tile.buildings} - {"type"})]
+        kinds = ["type", *_buildings(tileset)]
         return [kind + how for kind in kinds for how in ("", ":diagonal")] + [tile.name for tile in tileset.tiles]
 
     @classmethod
     def parse(cls, value: Words, question: Question) -> Iterator[Rule]:
-        tiles = question.tileset.tiles
-        buildings = sorted({kind for tile in tiles for kind in tile.buildings} - {"type"})
+        tiles, buildings = question.tileset.tiles, _buildings(question.tileset)
         names = ["type", *buildings, *(tile.name for tile in tiles)]
         for word in words(value, {name + suffix for name in names for suffix in ("", ":diagonal")}):
             what, colon, how = (word, "", "") if word in names or ":" not in word else word.rpartition(":")
@@ -56,3 +55,7 @@ class Apart(Rule):
         alike = [(group, group) for group in set(groups) - {None}]
         for dx, dy in STEPS[1:3] + DIAGONALS[:2] * self.diagonal:
             yield Pairs(question.fixed_frame().shifted(dx, dy, itself=False), groups, groups, alike, banned=True)
+
+
+def _buildings(tileset: "TileSet") -> list[str]:
+    return sorted({kind for tile in tileset.tiles for kind in tile.buildings} - {"type"})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...runtime.errors import InputError, find_name
 from ...tiles.naming import find_label
 from ...tiles.tile import SIDES
-from ..primitives import Allowed, Primitive
+from ..primitives import Allowed
 from ..question import Question, Rule
 from .beside import Beside
 
@@ -56,7 +56,7 @@ class Border(Rule):
         sides = (f"{tile.name}:{side}" for tile in tiles for side, own in zip(SIDES, tile.edges) if own == label)
         return next(sides, label) if keyword(label) else label
 
-    def lower(self, question: Question) -> Iterator[Primitive]:
+    def lower(self, question: Question) -> Iterator[Allowed]:
         frame = question.fixed_frame()
         for side in range(4):
             cells = set(frame.facing_out(side).tolist())

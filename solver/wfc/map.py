@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from ...puzzles.primitives import OneRegion
 from ...runtime.compiling import new_dice
 from ...runtime.scheduler import Work
+from ..model.bit_sets import as_words
 from ..model.contacts import KIND, ONE_REGION, RULED, contacts_of
 from ..model.lowering import Flags, Ints
 from ..model.problem import Layout, Problem
 from .blocks import Aim, Scratch, solve_blocks, take_stock
 from .filling import fill
 from .regions import Regions, new_regions
-from .wave import MISCOUNT, OPEN, STEERED, new_wave, packed
+from .wave import MISCOUNT, OPEN, STEERED, new_wave
 
 SECONDS_A_CELL = 4e-7
 FACTORS = (1e-7, 0.02, 0.2, 1.0)
@@ -112,13 +113,13 @@ class Map:
     def keep(self, cells: NDArray[np.integer], pieces: Flags) -> None:
         """From now on these cells take only these pieces."""
         starts = self.wave.starts
-        self.wave = self.wave._replace(starts=np.vstack([starts, starts & packed(pieces[:-1])]))
+        self.wave = self.wave._replace(starts=np.vstack([starts, starts & as_words(pieces[:-1])]))
         self.wave.start_of[cells] += len(starts)
 
     def wish_away(self, pieces: Flags) -> None:
         """Filling leaves these out of each cell that can do without. Low odds alone fail: one choice forces many."""
         starts = self.wave.starts
-        without = starts & packed(~pieces[:-1])
+        without = starts & as_words(~pieces[:-1])
         self.wave = self.wave._replace(
             starts=np.vstack([starts, np.where(without.any(1, keepdims=True), without, starts)])
         )

@@ -10,6 +10,7 @@ from ...puzzles.frame import OUTSIDE
 from ...runtime.compiling import Dice
 from ...runtime.limits import TABLE_ENTRIES
 from ...tiles.tile import DIAGONALS
+from ..model.bit_sets import as_words
 from ..model.lowering import Flags, Ints
 from ..model.problem import Problem
 from .chunks import chunk_order
@@ -64,13 +65,6 @@ class Wave(NamedTuple):
     dice: Dice
 
 
-def packed(flags: Flags) -> Bits:
-    """The last axis as bit sets."""
-    bits = np.zeros((*flags.shape[:-1], -(-flags.shape[-1] // 64) * 8), np.uint8)
-    bits[..., : -(-flags.shape[-1] // 8)] = np.packbits(flags, axis=-1, bitorder="little")
-    return bits.view(np.uint64)
-
-
 def new_wave(problem: Problem, starts: Flags, start_of: Ints, dice: Dice) -> Wave:
     cells, frame, words = problem.cells, problem.frame, -(-problem.blank // 64)
     others, far, step, supports = _tables(problem)
@@ -83,7 +77,7 @@ def new_wave(problem: Problem, starts: Flags, start_of: Ints, dice: Dice) -> Wav
         far,
         step,
         supports,
-        packed(starts),
+        as_words(starts),
         start_of,
         problem.lot_of,
         limits=np.stack([problem.least, problem.most], axis=1),
@@ -140,4 +134,4 @@ def _links(problem: Problem) -> tuple[Ints, list[Bits], int]:
     stacked = np.stack([others[at] for at in order], axis=1) if near or frame.wrap else frame.neighbours
     if near or frame.wrap:  # What a cell asks of itself is in its start.
         stacked[stacked == frame.every_cell[:, None]] = OUTSIDE
-    return stacked, [packed(tables[at]) for at in order], is_far.count(False)
+    return stacked, [as_words(tables[at]) for at in order], is_far.count(False)
